@@ -1,0 +1,3 @@
+from billow.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Assembles shader text for an emitter. No OpenGL, so exporters can share it."""

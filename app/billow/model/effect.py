@@ -1,0 +1,128 @@
+"""The document: everything that a file holds."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from billow.model import limits
+from billow.model.bounds import input_spans, most_alive
+from billow.model.emitter import Emitter
+from billow.model.errors import EffectError, explained, shorten, spell_path, suggest
+from billow.model.inputs import ChoiceInput, Input
+from billow.model.node import Name, Node, Number, Whole, field, references, walk
+from billow.model.stage import Stage
+from billow.model.value import Color, Signal
+
+FORMAT_VERSION = 1
+
+
+class Preview(Node):
+    """The stretch of time that the editor shows."""
+
+    length: Number = field(10.0, "The timeline's length.", unit="s", soft=(1, 60), limits=(0.01, limits.TIME))
+    moment: Number = field(
+        4.0, "Where the editor opens, and what stills show.", unit="s", soft=(0, 10), limits=(0, limits.TIME)
+    )
+
+
+class Effect(Node):
+    """An effect: a pure function of this document, a seed, inputs and time."""
+
+    format_version: Literal[1] = 1
+    name: Name = field(..., "Its name.")
+    description: str = field("", "What it shows.", most=10_000)
+    seed: Whole = field(1, "Picks one of its variations.", soft=(0, 100), limits=(0, 2**32 - 1))
+    copies: Whole = field(8, "How many fired copies play at once; the oldest gives way.", limits=(1, 64))
+    preview: Preview = field(Preview(), "The stretch of time that the editor shows.")
+    inputs: tuple[Input, ...] = field((), "Its knobs.", most=limits.INPUTS)
+    emitters: tuple[Emitter, ...] = field((), "Its layers, from the bottom up.", most=limits.EMITTERS)
+    stage: Stage = field(Stage(), "What surrounds it.")
+
+    @property
+    def knobs(self) -> dict[str, Input]:
+        return {knob.name: knob for knob in self.inputs}
+
+    def emitter(self, name: str) -> Emitter:
+        return next(emitter for emitter in self.emitters if emitter.name == name)
+
+    def lineage(self, emitter: Emitter) -> list[Emitter]:
+        """`emitter`, the one it rides on, and so on. Only the last can have a path."""
+        chain = [emitter]
+        while parent := chain[-1].placement.parent:
+            if any(link.name == parent for link in chain):
+                raise ValueError(f"emitter {parent!r} rides on itself; expected a chain of parents that ends")
+            chain.append(self.emitter(parent))
+        return chain
+
+    def input_set_to(self, name: str, value: object) -> Input:
+        """The named input, held at `value`. Raises EffectError if either does not suit this effect."""
+        knob = self.knobs.get(name)
+        if knob is None:
+            raise EffectError(f"{self.name} has no input named {shorten(name)}; {suggest(name, self.knobs)}")
+        with explained(f"input {name!r}"):
+            return knob.model_validate({**dict(knob), "value": value, "keys": ()})
+
+    def with_inputs(self, values: Mapping[str, object]) -> Self:
+        """This effect with some inputs held at other values."""
+        knobs = self.knobs | {name: self.input_set_to(name, value) for name, value in values.items()}
+        with explained():
+            return self.model_validate({**dict(self), "inputs": tuple(knobs.values())})
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        self._check_names()
+        self._check_references()
+        self._check_tables()
+        self._check_size()
+        return self
+
+    def _check_names(self) -> None:
+        for section, parts in (("inputs", self.inputs), ("emitters", self.emitters)):
+            for name, count in Counter(part.name for part in parts).items():
+                if count > 1:
+                    raise ValueError(
+                        f"{section}: {count} are named {name!r}; expected a different name for each"
+                    )
+
+    def _check_references(self) -> None:
+        knobs, emitters = self.knobs, [emitter.name for emitter in self.emitters]
+        for address, name, spec in references(self, "input"):
+            if name not in knobs:
+                raise ValueError(f"{spell_path(address)}: no input named {name!r}; {suggest(name, knobs)}")
+            if knobs[name].kind not in spec.kinds:
+                raise ValueError(
+                    f"{spell_path(address)}: {name!r} is a {knobs[name].kind} input; "
+                    f"expected a {' or '.join(spec.kinds)} input"
+                )
+        for address, name, _ in references(self, "emitter"):
+            if name not in emitters:
+                raise ValueError(
+                    f"{spell_path(address)}: no emitter named {name!r}; {suggest(name, emitters)}"
+                )
+
+    def _check_tables(self) -> None:
+        knobs = self.knobs
+        for address, node in walk(self):
+            if isinstance(node, Signal | Color) and node.table:
+                place = spell_path((*address, "table"))
+                knob = knobs.get(node.input if isinstance(node, Signal) else node.choice or "")
+                if not isinstance(knob, ChoiceInput):
+                    raise ValueError(f"{place}: expected a choice input to go with this table")
+                for option in node.table:
+                    if option not in knob.names:
+                        raise ValueError(
+                            f"{place}: no option named {option!r}; {suggest(option, knob.names)}"
+                        )
+
+    def _check_size(self) -> None:
+        spans = input_spans(self.inputs)
+        total = 0.0
+        for index, emitter in enumerate(self.emitters):
+            total += most_alive(emitter, self.lineage(emitter)[-1].placement.path, spans)
+            if total > limits.PARTICLES:
+                raise ValueError(
+                    f"emitters[{index}].emission: up to {total:,.0f} particles would be alive at once; "
+                    f"expected at most {limits.PARTICLES:,}"
+                )

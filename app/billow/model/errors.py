@@ -1,0 +1,80 @@
+"""The errors that users see. Their text is complete: show it without a traceback."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+_MOST_LISTED = 10
+
+
+class BillowError(Exception):
+    """Something that the user can put right."""
+
+
+class EffectError(BillowError, ValueError):
+    """An effect, or a value given for one, cannot be read, written or played."""
+
+
+class GraphicsError(BillowError, RuntimeError):
+    """This machine's OpenGL cannot do what was asked."""
+
+
+def suggest(word: object, known: Iterable[str]) -> str:
+    """The end of a message about an unknown name: the likely one, or else all of them."""
+    names = list(known)
+    if close := get_close_matches(str(word)[:100], names, n=1):
+        return f"did you mean {close[0]!r}?"
+    return f"expected one of: {', '.join(names)}" if names else "there are none"
+
+
+def spell_path(path: Iterable[str | int]) -> str:
+    """("emitters", 0, "look") as `emitters[0].look`."""
+    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path).lstrip(".")
+
+
+def shorten(value: object) -> str:
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+@contextmanager
+def explained(source: str = "") -> Iterator[None]:
+    """Turns pydantic's errors into one EffectError, with a line for each field."""
+    try:
+        yield
+    except ValidationError as error:
+        prefix = f"{source}: " if source else ""
+        # A list whose only item is at fault is also reported as too short, which would mislead.
+        problems = [p for p in error.errors() if p["type"] != "too_short" or not p["input"]] or error.errors()
+        lines = [prefix + _describe(problem) for problem in problems[:_MOST_LISTED]]
+        if len(problems) > _MOST_LISTED:
+            lines.append(f"{prefix}and {len(problems) - _MOST_LISTED} more")
+        raise EffectError("\n".join(lines)) from None
+
+
+def _describe(problem: ErrorDetails) -> str:
+    context = problem.get("ctx", {})
+    got = f", got {shorten(problem['input'])}"
+    match problem["type"]:
+        case "value_error":
+            text = str(context["error"])
+        case "missing":
+            text = "missing; expected a value here"
+        case "union_tag_invalid":
+            text = f"unknown kind {shorten(context['tag'])}; expected one of: {context['expected_tags']}"
+        case "union_tag_not_found":
+            text = 'expected a "kind" field'
+        case "model_type" | "model_attributes_type" | "dict_type":
+            text = "expected an object in { }" + got
+        case "tuple_type":
+            text = "expected a list in [ ]" + got
+        case "too_long":
+            text = f"expected at most {context['max_length']} items, got {context['actual_length']}"
+        case "too_short":
+            text = f"expected at least {context['min_length']} items, got {context['actual_length']}"
+        case _:
+            text = problem["msg"].replace("Input should be", "expected") + got
+    return f"{spell_path(problem['loc'])}: {text}" if problem["loc"] else text

@@ -1,0 +1,13 @@
+"""Sizes that Billow refuses to go beyond. docs/effects.md lists them for users."""
+
+FILE_BYTES = 16 * 2**20
+EMITTERS = 256
+INPUTS = 256
+PARTICLES = 8_000_000
+LIFE = 600.0
+TIME = 1e6
+CURVE_KEYS = 64
+TIMELINE_KEYS = 10_000
+PICTURE_SIDE = 8192
+# Any one number. Products of a few stay far from what 32-bit floats can hold.
+NUMBER = 1e9

@@ -1,0 +1,150 @@
+"""The base of every document class, and the description that each field carries.
+
+The inspector, the shader assembler and the field reference all read a field's `Spec`, so a new field
+needs no code in any of them.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, ClassVar, Literal
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    SerializerFunctionWrapHandler,
+    StringConstraints,
+    ValidationInfo,
+    field_validator,
+    model_serializer,
+    model_validator,
+)
+
+from billow.model import limits
+from billow.model.errors import shorten, suggest
+
+Address = tuple[str | int, ...]
+
+
+def _refuse_switch(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError(f"expected a number, got {str(value).lower()}")
+    return value
+
+
+Number = Annotated[float, BeforeValidator(_refuse_switch)]
+Whole = Annotated[int, BeforeValidator(_refuse_switch)]
+Vec3 = tuple[Number, Number, Number]
+Name = Annotated[str, StringConstraints(min_length=1, max_length=200)]
+
+
+@dataclass(frozen=True)
+class Spec:
+    unit: str = ""
+    soft: tuple[float, float] | None = None
+    """The slider's range, which typed values may exceed."""
+    limits: tuple[float, float] = (-limits.NUMBER, limits.NUMBER)
+    """Numbers outside are refused, and driven values are clamped to it."""
+    scope: Literal["emitter", "birth", "life"] = "life"
+    """When a value is used: by the emitter, once at a particle's birth, or all through its life."""
+    role: Literal["", "color", "file", "emitter", "input"] = ""
+    """What three numbers or a string stand for."""
+    kinds: tuple[str, ...] = ()
+    """For the name of an input: the kinds that it may have."""
+
+
+def field(default: Any, description: str, *, most: int | None = None, **spec: Any) -> Any:
+    """A document field. `default` is `...` for a required one, and `most` limits its length."""
+    info: Any = Field(default, description=description, max_length=most)
+    info.metadata.append(Spec(**spec))
+    return info
+
+
+def color_field(default: tuple[float, float, float], description: str) -> Any:
+    return field(default, description, role="color", limits=(0, 1))
+
+
+@cache
+def spec_of(owner: type[BaseModel], name: str) -> Spec:
+    return next((item for item in owner.model_fields[name].metadata if isinstance(item, Spec)), Spec())
+
+
+class Node(BaseModel):
+    """An immutable part of an effect."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True)
+    terse: ClassVar[bool] = False
+    """Whether fields at their defaults are left out of files."""
+
+    @classmethod
+    def expand(cls, data: Any) -> Any:
+        """The full form of a shorthand in a file."""
+        return data
+
+    def shorthand(self, fields: dict[str, Any]) -> Any:
+        """How `fields` are written in a file."""
+        return fields
+
+    def check(self, spec: Spec) -> None:
+        """Raises ValueError if this node does not suit the field that holds it."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read(cls, data: Any) -> Any:
+        data = cls.expand(data)
+        if isinstance(data, dict):
+            for name in data:
+                if name not in cls.model_fields:
+                    raise ValueError(f"unknown field {shorten(name)}; {suggest(name, cls.model_fields)}")
+        return data
+
+    @field_validator("*")
+    @classmethod
+    def _check_field(cls, value: Any, info: ValidationInfo) -> Any:
+        check_within(value, spec_of(cls, str(info.field_name)))
+        return value
+
+    @model_serializer(mode="wrap")
+    def _write(self, write: SerializerFunctionWrapHandler) -> Any:
+        fields = write(self)
+        if self.terse:
+            known = type(self).model_fields
+            fields = {
+                name: data for name, data in fields.items() if getattr(self, name) != known[name].default
+            }
+        return self.shorthand(fields)
+
+
+def check_within(value: Any, spec: Spec) -> None:
+    """Raises ValueError unless every number in `value` is within the field's limits."""
+    if isinstance(value, Node):
+        value.check(spec)
+    elif isinstance(value, tuple | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            check_within(item, spec)
+    elif isinstance(value, int | float) and not isinstance(value, bool):
+        low, high = spec.limits
+        if not low <= value <= high:
+            raise ValueError(f"expected {low:g} to {high:g} {spec.unit}".rstrip() + f", got {shorten(value)}")
+
+
+def walk(node: Node, address: Address = ()) -> Iterator[tuple[Address, Node]]:
+    """`node` and every node inside it."""
+    yield address, node
+    for name, value in node:
+        if isinstance(value, Node):
+            yield from walk(value, (*address, name))
+        elif isinstance(value, tuple):
+            for index, item in enumerate(value):
+                if isinstance(item, Node):
+                    yield from walk(item, (*address, name, index))
+
+
+def references(node: Node, role: str) -> Iterator[tuple[Address, str, Spec]]:
+    """Every field inside `node` that names a file, an emitter or an input."""
+    for address, part in walk(node):
+        for name, value in part:
+            if isinstance(value, str) and value and (spec := spec_of(type(part), name)).role == role:
+                yield (*address, name), value, spec

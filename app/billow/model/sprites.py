@@ -1,0 +1,66 @@
+"""What a particle looks like. Each kind has a file in shaders/sprites."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from billow.model.node import Node, field
+from billow.model.value import Value
+
+
+def _soft_edge(default: float) -> Any:
+    return field(default, "The share of the radius over which the edge fades.", limits=(0, 1))
+
+
+class PuffSprite(Node):
+    """Smoke: noise of its own carves each puff's outline, and eats it away as it ages."""
+
+    kind: Literal["puff"] = "puff"
+    noise_scale: Value = field(2.0, "Billows across the puff.", soft=(0.5, 8), limits=(0, 64))
+    noise_speed: Value = field(0.5, "How fast the billows change.", unit="/s", soft=(0, 2), limits=(0, 100))
+    soft_edge: Value = field(0.3, "How gradually the outline fades.", soft=(0.01, 0.5), limits=(0, 1))
+    erosion: Value = field(0.5, "How much is eaten away by the end of its life.", limits=(0, 1))
+
+
+class SquareSprite(Node):
+    """A square."""
+
+    kind: Literal["square"] = "square"
+    soft_edge: Value = _soft_edge(0.0)
+
+
+class DiscSprite(Node):
+    """A disc."""
+
+    kind: Literal["disc"] = "disc"
+    soft_edge: Value = _soft_edge(0.3)
+
+
+class RingSprite(Node):
+    """A ring."""
+
+    kind: Literal["ring"] = "ring"
+    soft_edge: Value = _soft_edge(0.05)
+    thickness: Value = field(0.25, "The share of the radius that it fills.", limits=(0, 1))
+
+
+class StarSprite(Node):
+    """A star."""
+
+    kind: Literal["star"] = "star"
+    soft_edge: Value = _soft_edge(0.05)
+    points: Value = field(5.0, "Rounded to a whole number.", soft=(3, 12), limits=(2, 64), scope="birth")
+    inner_radius: Value = field(0.45, "Where its notches are, as a share of the radius.", limits=(0.01, 1))
+
+
+class TextureSprite(Node):
+    """A picture, fitted into the particle's square."""
+
+    kind: Literal["texture"] = "texture"
+    file: str = field("", "The picture, relative to the effect's file.", role="file", most=4096)
+
+
+Sprite = Annotated[
+    PuffSprite | SquareSprite | DiscSprite | RingSprite | StarSprite | TextureSprite,
+    Field(discriminator="kind"),
+]

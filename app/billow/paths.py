@@ -1,0 +1,10 @@
+"""Where Billow's own data lies: inside the package in a wheel, at the top of a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+_DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent.parent
+
+PRESETS = _DATA / "presets"
+RESOURCES = _DATA / "resources"
+SHADERS = _DATA / "shaders"

@@ -1,0 +1,1 @@
+"""Turns simulated particles and a stage into a picture."""

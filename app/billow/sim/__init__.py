@@ -1,0 +1,1 @@
+"""The birth schedule (numpy) and the stepper (GPU)."""
