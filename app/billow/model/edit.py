@@ -37,7 +37,8 @@ def rename(effect: Effect, role: Literal["input", "emitter"], index: int, name: 
 def _rebuild(part: Any, changes: dict[Address, object], here: Address) -> Any:
     if () in changes:
         return changes[()]
-    children: dict[Any, Any] = dict(enumerate(part)) if isinstance(part, tuple) else dict(part)
+    items = vars(part) if isinstance(part, Node) else enumerate(part) if isinstance(part, tuple) else part
+    children: dict[Any, Any] = dict(items)
     for key in {address[0] for address in changes}:
         below = {address[1:]: value for address, value in changes.items() if address[0] == key}
         children[key] = _rebuild(children.get(key), below, (*here, key))

@@ -7,7 +7,7 @@ from typing import Literal, Self
 from pydantic import model_validator
 
 from billow.model import limits
-from billow.model.bounds import input_spans, most_alive
+from billow.model.bounds import Spans, input_spans, most_alive
 from billow.model.emitter import Emitter
 from billow.model.errors import EffectError, explained, shorten, spell_path, suggest
 from billow.model.inputs import ChoiceInput, Input
@@ -62,20 +62,20 @@ class Effect(Node):
         if knob is None:
             raise EffectError(f"{self.name} has no input named {shorten(name)}; {suggest(name, self.knobs)}")
         with explained(f"input {name!r}"):
-            return knob.model_validate({**dict(knob), "value": value, "keys": ()})
+            return knob.model_validate({**vars(knob), "value": value, "keys": ()})
 
     def with_inputs(self, values: Mapping[str, object]) -> Self:
         """This effect with some inputs held at other values."""
         knobs = self.knobs | {name: self.input_set_to(name, value) for name, value in values.items()}
         with explained():
-            return self.model_validate({**dict(self), "inputs": tuple(knobs.values())})
+            return self.model_validate({**vars(self), "inputs": tuple(knobs.values())})
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
         self._check_names()
         self._check_references()
         self._check_tables()
-        self._check_size()
+        self.check_size(input_spans(self.inputs))
         return self
 
     def _check_names(self) -> None:
@@ -116,13 +116,13 @@ class Effect(Node):
                             f"{place}: no option named {option!r}; {suggest(option, knob.names)}"
                         )
 
-    def _check_size(self) -> None:
-        spans = input_spans(self.inputs)
+    def check_size(self, spans: Spans) -> None:
+        """Raises EffectError if inputs within these spans could make too many particles."""
         total = 0.0
         for index, emitter in enumerate(self.emitters):
             total += most_alive(emitter, self.lineage(emitter)[-1].placement.path, spans)
             if total > limits.PARTICLES:
-                raise ValueError(
+                raise EffectError(
                     f"emitters[{index}].emission: up to {total:,.0f} particles would be alive at once; "
                     f"expected at most {limits.PARTICLES:,}"
                 )

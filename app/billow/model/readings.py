@@ -80,3 +80,13 @@ def logarithm(x: Floats) -> Floats:
 
 def inverse(x: Floats) -> Floats:
     return np.asarray(1 / np.where(np.abs(x) < SMALLEST, SMALLEST, x))
+
+
+def inputs_of(signals: Iterable[Signal]) -> set[str]:
+    """The names of all inputs that these signals read."""
+    names = set()
+    for signal in signals:
+        names |= {signal.input, signal.when or signal.input}
+        if isinstance(signal, Driver):
+            names |= inputs_of(signal.combine)
+    return names

@@ -1,6 +1,6 @@
 """What a particle looks like. Each kind has a file in shaders/sprites."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -12,7 +12,14 @@ def _soft_edge(default: float) -> Any:
     return field(default, "The share of the radius over which the edge fades.", limits=(0, 1))
 
 
-class PuffSprite(Node):
+class BaseSprite(Node):
+    round: ClassVar[bool] = True
+    """It fits in the circle of its width, at any angle."""
+    plain: ClassVar[bool] = False
+    """It is the same at any angle and age, and for every particle."""
+
+
+class PuffSprite(BaseSprite):
     """Smoke: noise of its own carves each puff's outline, and eats it away as it ages."""
 
     kind: Literal["puff"] = "puff"
@@ -22,29 +29,32 @@ class PuffSprite(Node):
     erosion: Value = field(0.5, "How much is eaten away by the end of its life.", limits=(0, 1))
 
 
-class SquareSprite(Node):
+class SquareSprite(BaseSprite):
     """A square."""
 
+    round: ClassVar[bool] = False
     kind: Literal["square"] = "square"
     soft_edge: Value = _soft_edge(0.0)
 
 
-class DiscSprite(Node):
+class DiscSprite(BaseSprite):
     """A disc."""
 
+    plain: ClassVar[bool] = True
     kind: Literal["disc"] = "disc"
     soft_edge: Value = _soft_edge(0.3)
 
 
-class RingSprite(Node):
+class RingSprite(BaseSprite):
     """A ring."""
 
+    plain: ClassVar[bool] = True
     kind: Literal["ring"] = "ring"
     soft_edge: Value = _soft_edge(0.05)
     thickness: Value = field(0.25, "The share of the radius that it fills.", limits=(0, 1))
 
 
-class StarSprite(Node):
+class StarSprite(BaseSprite):
     """A star."""
 
     kind: Literal["star"] = "star"
@@ -53,9 +63,10 @@ class StarSprite(Node):
     inner_radius: Value = field(0.45, "Where its notches are, as a share of the radius.", limits=(0.01, 1))
 
 
-class TextureSprite(Node):
+class TextureSprite(BaseSprite):
     """A picture, fitted into the particle's square."""
 
+    round: ClassVar[bool] = False
     kind: Literal["texture"] = "texture"
     file: str = field("", "The picture, relative to the effect's file.", role="file", most=4096)
 

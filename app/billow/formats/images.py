@@ -1,0 +1,50 @@
+"""Pictures on disk."""
+
+import io
+import warnings
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from billow.formats.atomic import write_atomically
+from billow.model import limits
+from billow.model.errors import EffectError
+
+READABLE = ("PNG", "JPEG", "TGA", "WEBP", "DDS", "BMP", "TIFF", "GIF")
+WRITABLE = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".tga": "TGA", ".bmp": "BMP"}
+
+
+def read_image(path: str | Path) -> NDArray[np.uint8]:
+    """Straight sRGB and alpha, as (height, width, 4) from the top down. Raises EffectError."""
+    if not path:
+        raise EffectError("no picture is chosen")
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=READABLE) as image:
+            if max(image.size) > limits.PICTURE_SIDE:
+                raise Image.DecompressionBombError
+            upright = ImageOps.exif_transpose(image)
+            if upright.mode.startswith("I;16"):
+                # Pillow would clip these at 255, rather than scale them.
+                upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
+            return np.asarray(upright.convert("RGBA"))
+    except Image.DecompressionBombError:
+        problem = f"too large; expected at most {limits.PICTURE_SIDE} pixels a side"
+    except UnidentifiedImageError:
+        problem = f"not a picture; expected one of {', '.join(READABLE)}"
+    except (OSError, ValueError, SyntaxError, NotImplementedError) as error:
+        problem = f"cannot be read: {getattr(error, 'strerror', None) or error}"
+    raise EffectError(f"{path}: {problem}")
+
+
+def format_of(path: Path) -> str:
+    if path.suffix.lower() not in WRITABLE:
+        raise EffectError(f"{path}: expected a name that ends in one of {', '.join(WRITABLE)}")
+    return WRITABLE[path.suffix.lower()]
+
+
+def write_image(pixels: NDArray[np.uint8], path: Path) -> None:
+    data = io.BytesIO()
+    Image.fromarray(pixels).save(data, format_of(path), quality=95, compress_level=3)
+    write_atomically(path, data.getvalue())

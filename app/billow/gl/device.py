@@ -1,0 +1,66 @@
+"""What all drawing in one context shares: its programs, its buffers and the draw calls."""
+
+import re
+from collections import OrderedDict
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from billow.gl import GL, no_opengl
+from billow.gl.program import Program
+
+_PROGRAMS_KEPT = 1024
+
+
+class Device:
+    def __init__(self) -> None:
+        version = (GL.glGetString(GL.GL_VERSION) or b"0.0").decode()
+        if version.startswith("OpenGL ES") or [int(n) for n in re.findall(r"\d+", version)[:2]] < [3, 3]:
+            raise no_opengl(f"this machine offers {version}")
+        self.renderer: str = GL.glGetString(GL.GL_RENDERER).decode()
+        self.largest_point = float(GL.glGetFloatv(GL.GL_POINT_SIZE_RANGE)[1])
+        self._programs: OrderedDict[tuple[str, str], Program] = OrderedDict()
+        # Vertices have no attributes: shaders make them from gl_VertexID.
+        GL.glBindVertexArray(GL.glGenVertexArrays(1))
+        indices, values = GL.glGenBuffers(2)
+        GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, indices)
+        GL.glBindBufferBase(GL.GL_UNIFORM_BUFFER, 0, values)
+        GL.glEnable(GL.GL_PROGRAM_POINT_SIZE)
+        GL.glDisable(GL.GL_DITHER)
+        GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
+
+    def use(self, sources: tuple[str, str], uniforms: Mapping[str, Any]) -> None:
+        """Selects the program with this vertex and fragment text, which is compiled on first use."""
+        if sources not in self._programs:
+            self._programs[sources] = Program(*sources)
+            if len(self._programs) > _PROGRAMS_KEPT:
+                self._programs.popitem(last=False)[1].close()
+        self._programs.move_to_end(sources)
+        self._programs[sources].use(uniforms)
+
+    def set_block(self, values: NDArray[np.float32]) -> None:
+        """Fills the one uniform block that programs may have."""
+        GL.glBufferData(GL.GL_UNIFORM_BUFFER, values.nbytes, values, GL.GL_STREAM_DRAW)
+
+    def fill(self) -> None:
+        """Runs the fragment shader over the selected surface."""
+        GL.glDisable(GL.GL_BLEND)
+        GL.glDrawArrays(GL.GL_TRIANGLES, 0, 3)
+
+    def blend(self, vertices: NDArray[np.uint32] | range, *, points: bool) -> None:
+        """Draws points or triangles, with premultiplied colour, over the selected surface."""
+        GL.glEnable(GL.GL_BLEND)
+        mode = GL.GL_POINTS if points else GL.GL_TRIANGLES
+        if isinstance(vertices, range):
+            GL.glDrawArrays(mode, vertices.start, len(vertices))
+        else:
+            GL.glBufferData(GL.GL_ELEMENT_ARRAY_BUFFER, vertices.nbytes, vertices, GL.GL_STREAM_DRAW)
+            GL.glDrawElements(mode, vertices.size, GL.GL_UNSIGNED_INT, None)
+
+    def flush(self) -> None:
+        GL.glFlush()
+
+    def finish(self) -> None:
+        GL.glFinish()

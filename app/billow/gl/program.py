@@ -1,0 +1,73 @@
+"""A linked shader program."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from billow.gl import GL
+from billow.gl.texture import Texture
+from billow.model.errors import GraphicsError
+
+_SETTERS = {
+    GL.GL_FLOAT: (GL.glUniform1fv, np.float32, 1),
+    GL.GL_FLOAT_VEC2: (GL.glUniform2fv, np.float32, 2),
+    GL.GL_FLOAT_VEC3: (GL.glUniform3fv, np.float32, 3),
+    GL.GL_FLOAT_VEC4: (GL.glUniform4fv, np.float32, 4),
+    GL.GL_INT: (GL.glUniform1iv, np.int32, 1),
+    GL.GL_INT_VEC2: (GL.glUniform2iv, np.int32, 2),
+    GL.GL_UNSIGNED_INT: (GL.glUniform1uiv, np.uint32, 1),
+    GL.GL_UNSIGNED_INT_VEC3: (GL.glUniform3uiv, np.uint32, 3),
+}
+
+
+class Program:
+    def __init__(self, vertex: str, fragment: str) -> None:
+        self._name = GL.glCreateProgram()
+        try:
+            self._attach(GL.GL_VERTEX_SHADER, vertex)
+            self._attach(GL.GL_FRAGMENT_SHADER, fragment)
+            GL.glLinkProgram(self._name)
+            if not GL.glGetProgramiv(self._name, GL.GL_LINK_STATUS):
+                raise _refusal(GL.glGetProgramInfoLog(self._name))
+        except GraphicsError:
+            self.close()
+            raise
+        self._uniforms: dict[str, tuple[int, int]] = {}
+        for index in range(GL.glGetProgramiv(self._name, GL.GL_ACTIVE_UNIFORMS)):
+            raw, _, kind = GL.glGetActiveUniform(self._name, index)
+            name = bytes(raw).rstrip(b"\0").decode().removesuffix("[0]")
+            if (location := GL.glGetUniformLocation(self._name, name)) >= 0:
+                self._uniforms[name] = int(location), int(kind)
+
+    def _attach(self, stage: int, source: str) -> None:
+        shader = GL.glCreateShader(stage)
+        GL.glShaderSource(shader, source)
+        GL.glCompileShader(shader)
+        GL.glAttachShader(self._name, shader)
+        # This only marks it: it lasts as long as the program does.
+        GL.glDeleteShader(shader)
+        if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
+            raise _refusal(GL.glGetShaderInfoLog(shader))
+
+    def use(self, uniforms: Mapping[str, Any]) -> None:
+        """Selects the program, and sets each uniform that it has. `uniforms` may hold more."""
+        GL.glUseProgram(self._name)
+        unit = 0
+        for name, (location, kind) in self._uniforms.items():
+            value = uniforms[name]
+            if isinstance(value, Texture):
+                value.bind(unit)
+                GL.glUniform1i(location, unit)
+                unit += 1
+            else:
+                setter, dtype, width = _SETTERS[kind]
+                array = np.ascontiguousarray(value, dtype)
+                setter(location, array.size // width, array)
+
+    def close(self) -> None:
+        GL.glDeleteProgram(self._name)
+
+
+def _refusal(log: bytes) -> GraphicsError:
+    return GraphicsError(f"The graphics driver refused a shader:\n{log.decode(errors='replace')}")

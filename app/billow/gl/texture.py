@@ -1,0 +1,128 @@
+"""Four-channel textures, and the framebuffers that draw into them."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from billow.gl import GL
+
+Format = Literal["float", "uint", "short", "byte"]
+Box = tuple[int, int, int, int]
+"""x, y, width and height in pixels, from the bottom left."""
+
+_FORMATS: dict[Format, tuple[int, int, int, Any]] = {
+    "float": (GL.GL_RGBA32F, GL.GL_RGBA, GL.GL_FLOAT, np.float32),
+    "uint": (GL.GL_RGBA32UI, GL.GL_RGBA_INTEGER, GL.GL_UNSIGNED_INT, np.uint32),
+    "short": (GL.GL_RGBA16, GL.GL_RGBA, GL.GL_UNSIGNED_SHORT, np.uint16),
+    "byte": (GL.GL_RGBA8, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, np.uint8),
+}
+
+
+class Texture:
+    def __init__(
+        self, width: int, height: int, format: Format = "float", *, smooth: bool = False, repeat: bool = False
+    ) -> None:
+        self.width, self.height = width, height
+        internal, self.layout, self.type, self.dtype = _FORMATS[format]
+        self.name = int(GL.glGenTextures(1))
+        self.bind(0)
+        GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, internal, width, height, 0, self.layout, self.type, None)
+        for setting in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
+            GL.glTexParameteri(GL.GL_TEXTURE_2D, setting, GL.GL_LINEAR if smooth else GL.GL_NEAREST)
+        for setting in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
+            GL.glTexParameteri(GL.GL_TEXTURE_2D, setting, GL.GL_REPEAT if repeat else GL.GL_CLAMP_TO_EDGE)
+
+    def bind(self, unit: int) -> None:
+        GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self.name)
+
+    def write(self, rows: NDArray[Any], first_row: int = 0) -> None:
+        """`rows` has the shape (height, width, 4), and starts at the bottom."""
+        self.bind(0)
+        data = np.ascontiguousarray(rows, self.dtype)
+        height, width = data.shape[:2]
+        GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, first_row, width, height, self.layout, self.type, data)
+
+    def make_mipmaps(self) -> None:
+        self.bind(0)
+        GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR)
+
+    def close(self) -> None:
+        GL.glDeleteTextures(1, [self.name])
+
+
+class Surface:
+    """A framebuffer to draw on, such as a window's."""
+
+    def __init__(self, name: int, width: int, height: int) -> None:
+        self.name, self.width, self.height = name, width, height
+
+    def select(self, box: Box | None = None) -> None:
+        """Draws from now on go here, and touch only `box`."""
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.name)
+        GL.glViewport(0, 0, self.width, self.height)
+        GL.glEnable(GL.GL_SCISSOR_TEST)
+        GL.glScissor(*(box or (0, 0, self.width, self.height)))
+
+    def clear(self, box: Box | None = None, alpha: float = 0.0) -> None:
+        self.select(box)
+        GL.glClearColor(0.0, 0.0, 0.0, alpha)
+        GL.glClear(GL.GL_COLOR_BUFFER_BIT)
+
+    def copy_from(self, source: "Surface") -> None:
+        self.select()
+        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, source.name)
+        whole = (0, 0, self.width, self.height)
+        GL.glBlitFramebuffer(*whole, *whole, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)
+
+
+class Target(Surface):
+    """A framebuffer with textures of its own, one for each output of a shader."""
+
+    def __init__(
+        self, width: int, height: int, outputs: int = 1, format: Format = "float", *, smooth: bool = False
+    ) -> None:
+        super().__init__(int(GL.glGenFramebuffers(1)), width, height)
+        self.textures: Sequence[Texture] = [Texture(width, height, format, smooth=smooth) for _ in range(outputs)]
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.name)
+        places = [GL.GL_COLOR_ATTACHMENT0 + index for index in range(outputs)]
+        for place, texture in zip(places, self.textures, strict=True):
+            GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, place, GL.GL_TEXTURE_2D, texture.name, 0)
+        GL.glDrawBuffers(outputs, places)
+
+    def read(self, output: int = 0) -> NDArray[Any]:
+        """One texture, as (height, width, 4) from the bottom up."""
+        texture = self.textures[output]
+        rows = np.empty((self.height, self.width, 4), texture.dtype)
+        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.name)
+        GL.glReadBuffer(GL.GL_COLOR_ATTACHMENT0 + output)
+        GL.glReadPixels(0, 0, self.width, self.height, texture.layout, texture.type, rows)
+        return rows
+
+    def close(self) -> None:
+        GL.glDeleteFramebuffers(1, [self.name])
+        for texture in self.textures:
+            texture.close()
+
+
+class TargetCache:
+    """Keeps a target for as long as it is asked for in the same form."""
+
+    def __init__(self) -> None:
+        self._target: Target | None = None
+        self._form: object = None
+
+    def get(self, width: int, height: int, outputs: int = 1, format: Format = "float", smooth: bool = False) -> Target:
+        form = width, height, outputs, format, smooth
+        if self._target is None or form != self._form:
+            self.close()
+            self._target, self._form = Target(width, height, outputs, format, smooth=smooth), form
+        return self._target
+
+    def close(self) -> None:
+        if self._target:
+            self._target.close()
+        self._target = None

@@ -1,0 +1,173 @@
+"""Plays an effect with no window and no display."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from typing import Any, Literal, Self, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from pydantic import ConfigDict, TypeAdapter
+
+from billow.gl.device import Device
+from billow.gl.offscreen import offscreen
+from billow.gl.texture import TargetCache
+from billow.model import limits
+from billow.model.edit import replace
+from billow.model.effect import Effect
+from billow.model.errors import BillowError, EffectError, explained, shorten, suggest
+from billow.model.node import Vec3
+from billow.model.stage import Camera, Stage
+from billow.render.renderer import Quality, Renderer
+from billow.render.view import eye_of
+from billow.sim.clock import SECOND, exact_seconds, nanoseconds
+from billow.sim.readout import read_particles
+from billow.sim.simulation import Simulation
+from billow.sim.timeline import Event, Fire, Puff, SetInput, Stop
+
+_POINT: TypeAdapter[Vec3] = TypeAdapter(Vec3, config=ConfigDict(allow_inf_nan=False))
+
+
+class Player:
+    """An effect at a time. Use it in a `with` block, or call `close()`. Bad arguments raise EffectError."""
+
+    def __init__(
+        self,
+        effect: Effect,
+        seed: int | None = None,
+        inputs: Mapping[str, object] | None = None,
+        origin: Sequence[float] = (0, 0, 0),
+    ) -> None:
+        """`seed` and `inputs` replace the effect's own. `origin` is where it stands in the world, in metres."""
+        if not isinstance(effect, Effect):
+            raise EffectError(f"expected an effect, as billow.load() returns, got {shorten(effect)}")
+        if seed is not None:
+            effect = replace(effect, ("seed",), seed)
+        self.effect = effect.with_inputs(inputs) if inputs else effect
+        self._origin = np.array(_point(origin, "origin"))
+        # Kept as a fraction, so that no frame rate gathers rounding errors.
+        self._clock = Fraction(0)
+        self._closed = False
+        with offscreen() as device:
+            self._simulation, self._renderer = Simulation(device, self.effect), Renderer(device)
+        self._picture = TargetCache()
+        self._missing_pictures: list[str] | None = None
+
+    @property
+    def time(self) -> float:
+        """In seconds."""
+        return nanoseconds(self._clock) / SECOND
+
+    def seek(self, time: float) -> None:
+        """Goes to a time in seconds, forward or back."""
+        self._go_to(exact_seconds(time))
+
+    def advance(self, seconds: float) -> None:
+        self._go_to(self._clock + exact_seconds(seconds))
+
+    def set(self, name: str, value: object) -> None:
+        """Holds an input at a value from now on."""
+        self._perform(SetInput(nanoseconds(self._clock), name, value))
+
+    def puff(self) -> None:
+        """Adds a burst, now, on top of what is alive."""
+        self._perform(Puff(nanoseconds(self._clock)))
+
+    def stop(self, fade: float = 1.5) -> None:
+        """Fades emission out over `fade` seconds. The living finish their lives."""
+        self._perform(Stop(nanoseconds(self._clock), nanoseconds(fade, "a fade")))
+
+    def fire_at(self, position: Sequence[float]) -> None:
+        """Starts one cycle of a copy of the effect, now, at a position relative to the origin."""
+        self._perform(Fire(nanoseconds(self._clock), _point(position, "position", limits.NUMBER)))
+
+    def particles(self, camera: Camera | None = None) -> NDArray[Any]:
+        """The living, as a structured array. With `camera`, those beyond their cull distance are left out."""
+        with self._now():
+            eye = None if camera is None else eye_of(self._checked(camera), self._simulation)
+            table = read_particles(self._simulation.steppers, eye)
+        table["position"] += self._origin
+        return table
+
+    def image(
+        self,
+        width: int = 1280,
+        height: int = 720,
+        camera: Camera | None = None,
+        stage: Stage | Literal["none"] | None = None,
+        quality: Quality = "auto",
+    ) -> NDArray[np.uint8]:
+        """The picture that the viewport shows, as sRGB of the shape (height, width, 3)."""
+        for side in (width, height):
+            if not isinstance(side, int | np.integer) or not 1 <= side <= limits.PICTURE_SIDE:
+                raise EffectError(f"expected a size of 1 to {limits.PICTURE_SIDE} pixels a side, got {shorten(side)}")
+        if quality not in get_args(Quality):
+            raise EffectError(f"unknown quality {shorten(quality)}; {suggest(quality, get_args(Quality))}")
+        if not (stage is None or stage == "none" or isinstance(stage, Stage)):
+            raise EffectError(f"unknown stage {shorten(stage)}; expected 'none', or None for the effect's own")
+        setting = None if isinstance(stage, str) else stage or self.effect.stage
+        camera = self._checked(self.effect.stage.camera if camera is None else camera)
+        with self._now():
+            if self._missing_pictures is None:
+                self._missing_pictures = self._renderer.load_pictures(self.effect)
+            if self._missing_pictures:
+                raise EffectError("\n".join(self._missing_pictures))
+            target = self._picture.get(int(width), int(height), format="byte")
+            self._renderer.draw(self._simulation, target, camera, setting, quality)
+            rows = target.read()
+        # Pillow drops the alpha and turns the rows over several times faster than numpy.
+        flipped = Image.frombuffer("RGBX", (target.width, target.height), rows, "raw", "RGBX", 0, -1)
+        return np.frombuffer(bytearray(flipped.tobytes("raw", "RGB")), np.uint8).reshape(height, width, 3)
+
+    def close(self) -> None:
+        """Frees what it holds on the GPU."""
+        if not self._closed:
+            with offscreen():
+                for resource in (self._simulation, self._renderer, self._picture):
+                    resource.close()
+            self._closed = True
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    @contextmanager
+    def _current(self) -> Iterator[Device]:
+        if self._closed:
+            raise BillowError("this Player is closed")
+        with offscreen() as device:
+            yield device
+
+    @contextmanager
+    def _now(self) -> Iterator[None]:
+        with self._current():
+            self._simulation.seek(nanoseconds(self._clock))
+            yield
+
+    def _go_to(self, clock: Fraction) -> None:
+        with self._current() as device:
+            self._simulation.seek(nanoseconds(clock))
+            device.finish()
+        self._clock = clock
+
+    def _perform(self, event: Event) -> None:
+        with self._current():
+            self._simulation.add(event)
+
+    def _checked(self, camera: Camera) -> Camera:
+        if not isinstance(camera, Camera):
+            raise EffectError(f"expected a billow.Camera, got {shorten(camera)}")
+        if camera.follow and camera.follow not in (names := [emitter.name for emitter in self.effect.emitters]):
+            raise EffectError(f"no emitter named {camera.follow!r} to follow; {suggest(camera.follow, names)}")
+        return camera
+
+
+def _point(point: Sequence[float], what: str, farthest: float = float("inf")) -> Vec3:
+    with explained(what):
+        checked = _POINT.validate_python(point)
+    if max(map(abs, checked)) > farthest:
+        raise EffectError(f"{what}: expected at most {farthest:g} m from the origin, got {checked}")
+    return checked

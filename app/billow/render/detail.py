@@ -1,0 +1,30 @@
+"""Quality `auto`: how much smaller a layer can be drawn without anyone seeing it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from billow.model.bounds import span_of
+from billow.model.sprites import PuffSprite, TextureSprite
+from billow.render.pictures import Pictures
+from billow.sim.plan import Plan
+
+_DIVISORS = (4, 3, 2)
+# The pixels of the smaller picture that the finest feature must span.
+_PIXELS_IN_A_FEATURE = 3.0
+
+
+def finest_feature(plan: Plan, pictures: Pictures) -> float:
+    """The width of the sprite's finest detail, in radii."""
+    sprite, spans = plan.emitter.sprite, plan.timeline.spans
+    if isinstance(sprite, TextureSprite):
+        return 0.0
+    edge = span_of(sprite, "soft_edge", spans)[0]
+    if isinstance(sprite, PuffSprite):
+        return min(edge * 0.6, 0.3 / max(span_of(sprite, "noise_scale", spans)[1], 1e-3))
+    return edge / 2
+
+
+def divisor(radii: NDArray[np.float32], feature: float) -> int:
+    """`radii` are in pixels. Each sprite counts by the area that it covers."""
+    typical = float(np.sqrt(np.mean(np.square(radii))))
+    return next((n for n in _DIVISORS if typical * feature >= n * _PIXELS_IN_A_FEATURE), 1)

@@ -1,0 +1,59 @@
+"""Time is whole nanoseconds, so that a moment is the same however it was reached."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from billow.model import limits
+from billow.model.errors import EffectError, shorten
+
+Ints = NDArray[np.int64]
+Steps = TypeVar("Steps", int, Ints)
+
+SECOND = 1_000_000_000
+SNAP = 1_000
+"""A time this close to a step's start is that start: 240 × 1/60 falls short of 4 in floats."""
+
+
+def exact_seconds(seconds: float, what: str = "a time") -> Fraction:
+    """Raises EffectError unless `seconds` is a finite number."""
+    try:
+        if math.isfinite(seconds):
+            return Fraction(float(seconds))
+    except (TypeError, OverflowError):
+        pass
+    raise EffectError(f"expected {what} in seconds, got {shorten(seconds)}")
+
+
+def nanoseconds(seconds: float | Fraction, what: str = "a time") -> int:
+    """Raises EffectError unless `seconds` is on the timeline."""
+    exact = seconds if isinstance(seconds, Fraction) else exact_seconds(seconds, what)
+    time = round(exact * SECOND)
+    if not -SNAP <= time <= limits.TIME * SECOND:
+        raise EffectError(f"expected {what} from 0 to {limits.TIME:,.0f} s, got {float(exact):g}")
+    return max(time, 0)
+
+
+@dataclass(frozen=True)
+class Clock:
+    """An emitter's steps. Step 0 starts at the time `start`."""
+
+    rate: int
+    start: int = 0
+
+    def time_of(self, step: Steps) -> Steps:
+        return self.start + (step * SECOND + self.rate // 2) // self.rate
+
+    def step_at(self, time: Steps) -> Steps:
+        """The step that `time` falls in."""
+        return ((time - self.start + 1) * self.rate - self.rate // 2 - 1) // SECOND
+
+    def split(self, time: int) -> tuple[int, float]:
+        """The step that `time` falls in, and the seconds since it began."""
+        step = self.step_at(time + SNAP)
+        since = time - self.time_of(step)
+        return step, since / SECOND if since > SNAP else 0.0

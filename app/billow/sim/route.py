@@ -1,0 +1,63 @@
+"""The geometry of a path: where an emitter is after so many metres."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from billow.model.curve import Floats
+from billow.model.emitter import Path
+
+_SAMPLES_BETWEEN_POINTS = 48
+_SAME_PLACE = 1e-9
+
+
+class Route:
+    def __init__(self, path: Path) -> None:
+        closed = path.end == "circle"
+        points = _without_repeats(np.array([*path.points, *path.points[:closed]], np.float64))
+        self._end, self._smooth = path.end, path.smooth and len(points) > 2
+        self._points = _without_repeats(_curved(points, closed)) if self._smooth else points
+        legs = np.diff(self._points, axis=0)
+        lengths = np.linalg.norm(legs, axis=1)
+        self._marks = np.concatenate([[0.0], lengths.cumsum()])
+        self._headings = legs / lengths[:, None]
+        self.length = float(self._marks[-1])
+
+    def positions(self, travelled: Floats) -> Floats:
+        along = self._along(travelled)
+        leg = self._leg(along)
+        return np.asarray(self._points[leg] + self._headings[leg] * (along - self._marks[leg])[:, None])
+
+    def headings(self, travelled: Floats) -> Floats:
+        along = self._along(travelled)
+        if not self._smooth:
+            return self._headings[self._leg(along)]
+        middles = (self._marks[:-1] + self._marks[1:]) / 2
+        return np.stack([np.interp(along, middles, axis) for axis in self._headings.T], 1)
+
+    def has_stopped(self, travelled: Floats) -> NDArray[np.bool_]:
+        return (travelled > self.length) & (self._end == "stop")
+
+    def _along(self, travelled: Floats) -> Floats:
+        if self._end == "continue":
+            return travelled
+        return np.minimum(travelled, self.length) if self._end == "stop" else travelled % self.length
+
+    def _leg(self, along: Floats) -> NDArray[np.intp]:
+        return np.searchsorted(self._marks[1:-1], along, side="right")
+
+
+def _without_repeats(points: Floats) -> Floats:
+    return points[np.concatenate([[True], np.linalg.norm(np.diff(points, axis=0), axis=1) > _SAME_PLACE])]
+
+
+def _curved(points: Floats, closed: bool) -> Floats:
+    """Cubic pieces through the points. Tangents scale with each leg, so that a short leg makes no loop."""
+    legs = np.diff(points, axis=0)
+    lengths = np.linalg.norm(legs, axis=1, keepdims=True)
+    units = legs / lengths
+    before, after = (units[-1:], units[:1]) if closed else (units[:1], units[-1:])
+    tangents = (np.vstack([before, units]) + np.vstack([units, after])) / 2
+    leave, arrive = tangents[:-1] * lengths, tangents[1:] * lengths
+    u = np.linspace(0, 1, _SAMPLES_BETWEEN_POINTS, endpoint=False)[:, None, None]
+    dense = points[:-1] + u * (leave + u * (3 * legs - 2 * leave - arrive + u * (leave + arrive - 2 * legs)))
+    return np.vstack([dense.swapaxes(0, 1).reshape(-1, 3), points[-1:]])

@@ -1,0 +1,8 @@
+// What the vertex shader hands to the fragment shader. It is the same for all of a sprite.
+flat BETWEEN vec4 v_centre;  // in pixels, then the ground's fade there and per pixel up
+flat BETWEEN vec4 v_axes;    // from pixels to the sprite's own axes
+flat BETWEEN vec4 v_color;   // premultiplied
+flat BETWEEN vec4 v_a;
+flat BETWEEN vec4 v_b;
+flat BETWEEN vec4 v_c;
+flat BETWEEN vec4 v_d;

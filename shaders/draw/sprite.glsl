@@ -1,0 +1,35 @@
+// What a file in sprites/ works with. It defines:
+//   Traits sprite_traits(Sprite s)   once for each particle, to spare work for each pixel
+//   Texel sprite_texel(Traits t, vec2 at)   where `at` is -1 to 1 across the sprite
+#include "common/math.glsl"
+
+struct Sprite {
+	vec4 settings;       // its model's values, in order
+	float pixel;         // the width of a pixel, in radii
+	float chance;
+	float age;
+	float life_fraction;
+	vec2 to_sun;         // in the sprite's own axes
+};
+
+struct Traits {
+	vec4 a;
+	vec4 b;
+	vec4 c;
+	vec4 d;
+};
+
+struct Texel {
+	vec3 color;          // premultiplied by cover
+	float cover;
+	float facing;        // -1 where the surface faces away from the sun, to 1 where it faces it
+};
+
+// An edge is never sharper than a pixel.
+float edge_steepness(Sprite s, float soft_edge) {
+	return 1.0 / max(soft_edge, s.pixel);
+}
+
+Texel plain(float cover) {
+	return Texel(vec3(cover), cover, 0.0);
+}

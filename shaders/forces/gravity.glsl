@@ -1,0 +1,3 @@
+void force_gravity(inout Push push, Particle p, float strength) {
+	push.acceleration.y -= strength;
+}

@@ -1,0 +1,18 @@
+// Starts the particles in a range of slots.
+#include "sim/records.glsl"
+#include "sim/store.glsl"
+#include "particle/spawn.glsl"
+
+uniform ivec2 u_slots;
+
+void main() {
+	ivec2 slot = ivec2(gl_FragCoord.xy);
+	int index = slot.y * u_pool.x + slot.x;
+	if (index < u_slots.x || index >= u_slots.y) {
+		discard;
+	}
+	Birth birth;
+	Particle p = read_birth(slot, birth);
+	spawn(p);
+	store(p);
+}

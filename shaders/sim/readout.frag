@@ -1,0 +1,17 @@
+// What Player.particles() reports.
+#include "sim/now.glsl"
+
+layout(location = 0) out vec4 o_place;
+layout(location = 1) out vec4 o_motion;
+layout(location = 2) out vec4 o_color;
+layout(location = 3) out vec4 o_rest;
+
+void main() {
+	Particle p;
+	vec3 from_eye;
+	bool shown = read_now(p, from_eye);
+	o_place = vec4(to_world(p, p.offset), p.age);
+	o_motion = vec4(to_world(p, p.velocity), p.life);
+	o_color = particle_color(p);
+	o_rest = vec4(look_size(p), shown ? 1.0 : 0.0, 0.0, 0.0);
+}

@@ -1,0 +1,65 @@
+// Reads particles from the pool. Each fragment of a pass is one slot. app/billow/sim/plan.py writes the records.
+#include "particle/particle.glsl"
+
+layout(std140) uniform Values {
+	vec4 u_values[VALUE_COUNT];
+};
+uniform usampler2D u_records;
+uniform sampler2D u_places;
+uniform sampler2D u_motions;
+uniform sampler2D u_live;
+uniform ivec2 u_pool;
+uniform uint u_seed;
+uniform float u_rate;
+
+#include "generated/emitter.glsl"
+
+const float PLACES_IN_A_METRE = 4096.0;
+
+// A particle is born `lead` seconds into its step.
+struct Birth {
+	int step;
+	float lead;
+};
+
+uvec4 record(ivec2 slot, int page) {
+	return texelFetch(u_records, slot + ivec2(0, page * u_pool.y), 0);
+}
+
+vec4 birth_terms(ivec2 slot, int index) {
+	return uintBitsToFloat(record(slot, 1 + MOVING_BIRTHS + index));
+}
+
+vec4 live_terms(int row, int index) {
+	return texelFetch(u_live, ivec2(index, row), 0);
+}
+
+void read_live(inout Particle p, int row) {
+	READ_LIVE_TERMS
+}
+
+Particle read_birth(ivec2 slot, out Birth birth) {
+	uvec4 first = record(slot, 0);
+	birth = Birth(int(first.y), uintBitsToFloat(first.z));
+	Particle p;
+	p.key = scrambled(scrambled(first.x) + u_seed);
+	p.age = 0.0;
+	READ_BIRTH_TERMS
+	return p;
+}
+
+Particle read_particle(ivec2 slot, out Birth birth) {
+	Particle p = read_birth(slot, birth);
+	vec4 place = texelFetch(u_places, slot, 0);
+	vec4 motion = texelFetch(u_motions, slot, 0);
+	p.offset = place.xyz;
+	p.angle = place.w;
+	p.velocity = motion.xyz;
+	p.life = motion.w;
+	return p;
+}
+
+// The age at the start of a step: below zero for a particle that is born during it.
+float age_at(Birth birth, int step) {
+	return float(step - birth.step) / u_rate - birth.lead;
+}

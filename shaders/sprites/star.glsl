@@ -1,0 +1,13 @@
+Traits sprite_traits(Sprite s) {
+	float wedge = 0.5 * FULL_TURN / floor(s.settings.y + 0.5);
+	// The side from the tip at (0, 1) to the next notch, by its outward normal.
+	vec2 notch = vec2(sin(wedge), cos(wedge)) * s.settings.z;
+	vec2 normal = normalize(vec2(1.0 - notch.y, notch.x));
+	return Traits(vec4(edge_steepness(s, s.settings.x), wedge, normal), vec4(0.0), vec4(0.0), vec4(0.0));
+}
+
+Texel sprite_texel(Traits t, vec2 at) {
+	float from_tip = abs(mod(atan(at.x, at.y + 1e-9) + t.a.y, 2.0 * t.a.y) - t.a.y);
+	vec2 folded = vec2(sin(from_tip), cos(from_tip)) * length(at);
+	return plain(eased(dot(vec2(0.0, 1.0) - folded, t.a.zw) * t.a.x));
+}
