@@ -25,9 +25,14 @@ struct Texel {
 	float facing;        // -1 where the surface faces away from the sun, to 1 where it faces it
 };
 
-// An edge is never sharper than a pixel.
-float edge_steepness(Sprite s, float soft_edge) {
-	return 1.0 / max(soft_edge, s.pixel);
+// An edge fades inward from the outline. One sharper than a pixel is widened about its middle.
+vec2 edge(Sprite s, float soft_edge) {
+	float steepness = 1.0 / max(soft_edge, s.pixel);
+	return vec2(steepness, 0.5 - 0.5 * soft_edge * steepness);
+}
+
+float inside_edge(vec2 edge, float distance) {
+	return eased(distance * edge.x + edge.y);
 }
 
 Texel plain(float cover) {

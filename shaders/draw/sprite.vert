@@ -49,13 +49,14 @@ void main() {
 	v_c = traits.c;
 	v_d = traits.d;
 
+	float reach = radius + 0.5;
 #if CORNERS == 1
 	// A point vanishes when its centre leaves the screen. From the edge, it still covers what is left to see.
 	vec2 corner = clamp(centre, vec2(0.25), u_pixels - 0.25);
-	gl_PointSize = 2.0 * radius * (ROUND == 1 ? 1.0 : abs(across.x) + abs(across.y));
+	gl_PointSize = 2.0 * reach * (ROUND == 1 ? 1.0 : abs(across.x) + abs(across.y));
 #else
 	float around = (float(gl_VertexID % CORNERS) + 0.5) * (FULL_TURN / float(CORNERS));
-	vec2 outline = vec2(cos(around), sin(around)) * radius / cos(0.5 * FULL_TURN / float(CORNERS));
+	vec2 outline = vec2(cos(around), sin(around)) * reach / cos(0.5 * FULL_TURN / float(CORNERS));
 	vec2 corner = centre + (ROUND == 1 ? outline : outline.x * across + outline.y * vec2(-across.y, across.x));
 #endif
 	gl_Position = vec4(corner / u_pixels * 2.0 - 1.0, screen.z > 0.0 ? 0.0 : 2.0, 1.0);

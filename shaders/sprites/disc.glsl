@@ -1,7 +1,7 @@
 Traits sprite_traits(Sprite s) {
-	return Traits(vec4(edge_steepness(s, s.settings.x), 0.0, 0.0, 0.0), vec4(0.0), vec4(0.0), vec4(0.0));
+	return Traits(vec4(edge(s, s.settings.x), 0.0, 0.0), vec4(0.0), vec4(0.0), vec4(0.0));
 }
 
 Texel sprite_texel(Traits t, vec2 at) {
-	return plain(eased((1.0 - length(at)) * t.a.x));
+	return plain(inside_edge(t.a.xy, 1.0 - length(at)));
 }

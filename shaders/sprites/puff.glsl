@@ -17,7 +17,7 @@ Traits sprite_traits(Sprite s) {
 	vec4 weights = max(cos(phase + vec4(0.0, 0.25, 0.5, 0.75) * FULL_TURN), 0.0);
 	float level = 1.0 - CARVING * (0.5 + 0.5 * dot(weights, vec4(1.0)));
 	float eaten = 0.6 * erosion * s.life_fraction;
-	float steepness = edge_steepness(s, 3.0 * soft_edge);
+	float steepness = edge(s, 3.0 * soft_edge).x;
 	return Traits(
 		vec4(corner, 0.5 * noise_scale / BILLOWS_IN_TEXTURE, 0.0),
 		weights * CARVING,

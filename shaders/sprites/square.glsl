@@ -1,8 +1,7 @@
 Traits sprite_traits(Sprite s) {
-	return Traits(vec4(edge_steepness(s, s.settings.x), 0.0, 0.0, 0.0), vec4(0.0), vec4(0.0), vec4(0.0));
+	return Traits(vec4(edge(s, s.settings.x), 0.0, 0.0), vec4(0.0), vec4(0.0), vec4(0.0));
 }
 
 Texel sprite_texel(Traits t, vec2 at) {
-	vec2 inside = (1.0 - abs(at)) * t.a.x;
-	return plain(eased(inside.x) * eased(inside.y));
+	return plain(inside_edge(t.a.xy, 1.0 - abs(at.x)) * inside_edge(t.a.xy, 1.0 - abs(at.y)));
 }

@@ -3,11 +3,11 @@ Traits sprite_traits(Sprite s) {
 	// The side from the tip at (0, 1) to the next notch, by its outward normal.
 	vec2 notch = vec2(sin(wedge), cos(wedge)) * s.settings.z;
 	vec2 normal = normalize(vec2(1.0 - notch.y, notch.x));
-	return Traits(vec4(edge_steepness(s, s.settings.x), wedge, normal), vec4(0.0), vec4(0.0), vec4(0.0));
+	return Traits(vec4(edge(s, s.settings.x), normal), vec4(wedge), vec4(0.0), vec4(0.0));
 }
 
 Texel sprite_texel(Traits t, vec2 at) {
-	float from_tip = abs(mod(atan(at.x, at.y + 1e-9) + t.a.y, 2.0 * t.a.y) - t.a.y);
+	float from_tip = abs(mod(atan(at.x, at.y + 1e-9) + t.b.x, 2.0 * t.b.x) - t.b.x);
 	vec2 folded = vec2(sin(from_tip), cos(from_tip)) * length(at);
-	return plain(eased(dot(vec2(0.0, 1.0) - folded, t.a.zw) * t.a.x));
+	return plain(inside_edge(t.a.xy, dot(vec2(0.0, 1.0) - folded, t.a.zw)));
 }
