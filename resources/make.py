@@ -40,14 +40,11 @@ def standard(field: Field) -> Field:
 
 
 def noise(size: int = 512) -> Image.Image:
-    """Four unrelated fields of four octaves, for shaders/sprites/puff.glsl."""
+    """Four octaves in 16-bit grey, for shaders/sprites/puff.glsl."""
     random = np.random.Generator(np.random.PCG64(7))
-    channels = []
-    for _ in range(4):
-        octaves = [standard(billows(size, cells, random)) * 0.56**n for n, cells in enumerate((6, 13, 27, 55))]
-        field = standard(warped(np.sum(octaves, axis=0), size / 170, random))
-        channels.append(0.5 + 0.5 * np.tanh(field * 0.36))
-    return Image.fromarray(np.rint(np.stack(channels, -1) * 255).astype(np.uint8))
+    octaves = [standard(billows(size, cells, random)) * 0.52**n for n, cells in enumerate((7, 15, 32, 66))]
+    field = standard(warped(np.sum(octaves, axis=0), size / 200, random))
+    return Image.fromarray(np.rint((0.5 + 0.5 * np.tanh(field * 0.36)) * 65535).astype(np.uint16))
 
 
 if __name__ == "__main__":

@@ -5,4 +5,3 @@ flat BETWEEN vec4 v_color;   // premultiplied
 flat BETWEEN vec4 v_a;
 flat BETWEEN vec4 v_b;
 flat BETWEEN vec4 v_c;
-flat BETWEEN vec4 v_d;

@@ -16,7 +16,7 @@ void main() {
 #else
 	vec2 at = away * v_axes.x;
 #endif
-	Texel texel = sprite_texel(Traits(v_a, v_b, v_c, v_d), at);
+	Texel texel = sprite_texel(Traits(v_a, v_b, v_c), at);
 	o_color = v_color * vec4(texel.color, texel.cover);
 #if LIT
 	o_color.rgb *= u_sky + u_sun * saturated(0.55 + 0.15 * u_to_sun.z + 0.5 * texel.facing);

@@ -16,7 +16,6 @@ struct Traits {
 	vec4 a;
 	vec4 b;
 	vec4 c;
-	vec4 d;
 };
 
 struct Texel {

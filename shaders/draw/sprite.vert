@@ -47,7 +47,6 @@ void main() {
 	v_a = traits.a;
 	v_b = traits.b;
 	v_c = traits.c;
-	v_d = traits.d;
 
 	float reach = radius + 0.5;
 #if CORNERS == 1

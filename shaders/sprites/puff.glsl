@@ -1,36 +1,32 @@
 // A puff is a ball of density from which noise is taken away, so the noise carves its outline. More is taken
-// as it ages. The texture holds four unrelated fields of four octaves; drifting between them animates the
-// billows for the price of one look-up.
+// as it ages. The noise is one look-up in a texture of four octaves: it slides under a lens, which makes the
+// billows roll, and through a warp that turns, which makes them change shape.
 uniform sampler2D u_noise;
 
-const float BILLOWS_IN_TEXTURE = 6.0;
-const float CARVING = 1.5;
+const float BILLOWS_IN_TEXTURE = 7.0;
 
 Traits sprite_traits(Sprite s) {
-	float noise_scale = s.settings.x;
-	float noise_speed = s.settings.y;
+	float span = 0.5 * s.settings.x / BILLOWS_IN_TEXTURE;
+	float time = s.age * s.settings.y;
 	float soft_edge = s.settings.z;
 	float erosion = s.settings.w;
-	vec2 corner = fract(s.chance * vec2(61.0, 4093.0));
-	float phase = (s.chance * 16.0 + 0.25 * s.age * noise_speed) * FULL_TURN;
-	// The squares of these add up to 1, so the contrast holds while they change.
-	vec4 weights = max(cos(phase + vec4(0.0, 0.25, 0.5, 0.75) * FULL_TURN), 0.0);
-	float level = 1.0 - CARVING * (0.5 + 0.5 * dot(weights, vec4(1.0)));
-	float eaten = 0.6 * erosion * s.life_fraction;
-	float steepness = edge(s, 3.0 * soft_edge).x;
+	vec2 corner = fract(s.chance * vec2(61.0, 4093.0) + vec2(0.0, 0.45 * time / BILLOWS_IN_TEXTURE));
+	float phase = s.chance * 100.0 + 1.7 * time;
 	return Traits(
-		vec4(corner, 0.5 * noise_scale / BILLOWS_IN_TEXTURE, 0.0),
-		weights * CARVING,
-		vec4(level + 0.55 - eaten, steepness, 0.0, 0.0),
-		vec4(s.to_sun * 0.16, 0.0, 0.0));
+		vec4(corner, 0.8 * span, 0.3 * span),
+		vec4(vec2(cos(phase), sin(phase)) * 0.4 * span, s.to_sun * 0.17 * span),
+		vec4(-0.1 - 0.6 * erosion * s.life_fraction, edge(s, 3.0 * soft_edge).x, s.to_sun));
 }
 
-float puff_density(Traits t, vec2 at) {
-	return t.c.x + dot(texture(u_noise, t.a.xy + at * t.a.z), t.b) - 1.25 * dot(at, at);
+float billow(vec2 place) {
+	return 1.9 * texture(u_noise, place).r;
 }
 
 Texel sprite_texel(Traits t, vec2 at) {
-	float density = puff_density(t, at);
-	float cover = eased(density * t.c.y) * saturated(5.0 - 5.0 * dot(at, at));
-	return Texel(vec3(cover), cover, 2.2 * (density - puff_density(t, at + t.d.xy)));
+	float outward = dot(at, at);
+	vec2 place = t.a.xy + at * (t.a.z + t.a.w * outward) + t.b.xy * (at.x * at.y);
+	float here = billow(place);
+	float cover = eased(min((t.c.x + here - 1.25 * outward) * t.c.y, 3.0 - 3.0 * outward));
+	float facing = 1.7 * (here - billow(place + t.b.zw)) + 1.5 * dot(at, t.c.zw);
+	return Texel(vec3(cover), cover, facing);
 }

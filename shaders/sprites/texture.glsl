@@ -2,7 +2,7 @@ uniform sampler2D u_picture;  // premultiplied, in linear light
 uniform vec2 u_fit;           // the particle's side over the picture's width and height
 
 Traits sprite_traits(Sprite s) {
-	return Traits(vec4(edge(s, 0.0), 0.0, 0.0), vec4(0.0), vec4(0.0), vec4(0.0));
+	return Traits(vec4(edge(s, 0.0), 0.0, 0.0), vec4(0.0), vec4(0.0));
 }
 
 Texel sprite_texel(Traits t, vec2 at) {

@@ -15,7 +15,7 @@ uniform float u_grid;
 
 out vec4 o_color;
 
-const float HAZE_DISTANCE = 60.0;
+const float HAZE_DISTANCE = 150.0;
 
 // Lines a pixel wide, which fade before they crowd.
 float lines(vec2 place, vec2 pixel) {

@@ -1,4 +1,4 @@
-"""Four-channel textures, and the framebuffers that draw into them."""
+"""Textures, and the framebuffers that draw into them."""
 
 from collections.abc import Sequence
 from typing import Any, Literal
@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 from billow.gl import GL
 
-Format = Literal["float", "uint", "short", "byte"]
+Format = Literal["float", "scalar", "uint", "short", "byte"]
 Box = tuple[int, int, int, int]
 """x, y, width and height in pixels, from the bottom left."""
 
 _FORMATS: dict[Format, tuple[int, int, int, Any]] = {
     "float": (GL.GL_RGBA32F, GL.GL_RGBA, GL.GL_FLOAT, np.float32),
+    "scalar": (GL.GL_R32F, GL.GL_RED, GL.GL_FLOAT, np.float32),
     "uint": (GL.GL_RGBA32UI, GL.GL_RGBA_INTEGER, GL.GL_UNSIGNED_INT, np.uint32),
     "short": (GL.GL_RGBA16, GL.GL_RGBA, GL.GL_UNSIGNED_SHORT, np.uint16),
     "byte": (GL.GL_RGBA8, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, np.uint8),
@@ -39,7 +40,7 @@ class Texture:
         GL.glBindTexture(GL.GL_TEXTURE_2D, self.name)
 
     def write(self, rows: NDArray[Any], first_row: int = 0) -> None:
-        """`rows` has the shape (height, width, 4), and starts at the bottom."""
+        """`rows` is (height, width, 4), or (height, width) if scalar, and starts at the bottom."""
         self.bind(0)
         data = np.ascontiguousarray(rows, self.dtype)
         height, width = data.shape[:2]

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from billow import paths
 from billow.formats.images import read_image
@@ -20,8 +21,9 @@ _PLACEHOLDER = np.array([[(255, 0, 255, 255), (40, 40, 40, 255)]], np.uint8)[0, 
 
 
 @cache
-def _noise() -> NDArray[np.uint8]:
-    return read_image(paths.RESOURCES / "noise.png")
+def _noise() -> NDArray[np.float32]:
+    with Image.open(paths.RESOURCES / "noise.png") as image:
+        return np.asarray(image, np.float32) / np.float32(65535)
 
 
 class Pictures:
@@ -37,7 +39,7 @@ class Pictures:
             side = max(picture.width, picture.height)
             return {"u_picture": picture, "u_fit": (side / picture.width, side / picture.height)}
         if isinstance(sprite, PuffSprite) and self._noise is None:
-            self._noise = Texture(*_noise().shape[:2], "byte", smooth=True, repeat=True)
+            self._noise = Texture(*_noise().shape, "scalar", smooth=True, repeat=True)
             self._noise.write(_noise())
         return {"u_noise": self._noise}
 
