@@ -36,7 +36,7 @@ def warped(field: Field, reach: float, random: np.random.Generator) -> Field:
 
 
 def standard(field: Field) -> Field:
-    return (field - field.mean()) / field.std()
+    return np.asarray((field - field.mean()) / field.std())
 
 
 def noise(size: int = 512) -> Image.Image:

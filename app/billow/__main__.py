@@ -1,3 +1,3 @@
 from billow.cli import main
 
-main()
+main(prog_name="billow")

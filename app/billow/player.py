@@ -39,7 +39,7 @@ class Player:
         inputs: Mapping[str, object] | None = None,
         origin: Sequence[float] = (0, 0, 0),
     ) -> None:
-        """`seed` and `inputs` replace the effect's own. `origin` is where it stands in the world, in metres."""
+        """`seed` and `inputs` replace the effect's own. `origin` is its place in the world, in metres."""
         if not isinstance(effect, Effect):
             raise EffectError(f"expected an effect, as billow.load() returns, got {shorten(effect)}")
         if seed is not None:
@@ -101,11 +101,15 @@ class Player:
         """The picture that the viewport shows, as sRGB of the shape (height, width, 3)."""
         for side in (width, height):
             if not isinstance(side, int | np.integer) or not 1 <= side <= limits.PICTURE_SIDE:
-                raise EffectError(f"expected a size of 1 to {limits.PICTURE_SIDE} pixels a side, got {shorten(side)}")
+                raise EffectError(
+                    f"expected a size of 1 to {limits.PICTURE_SIDE} pixels a side, got {shorten(side)}"
+                )
         if quality not in get_args(Quality):
             raise EffectError(f"unknown quality {shorten(quality)}; {suggest(quality, get_args(Quality))}")
         if not (stage is None or stage == "none" or isinstance(stage, Stage)):
-            raise EffectError(f"unknown stage {shorten(stage)}; expected 'none', or None for the effect's own")
+            raise EffectError(
+                f"unknown stage {shorten(stage)}; expected 'none', or None for the effect's own"
+            )
         setting = None if isinstance(stage, str) else stage or self.effect.stage
         camera = self._checked(self.effect.stage.camera if camera is None else camera)
         with self._now():
@@ -160,8 +164,12 @@ class Player:
     def _checked(self, camera: Camera) -> Camera:
         if not isinstance(camera, Camera):
             raise EffectError(f"expected a billow.Camera, got {shorten(camera)}")
-        if camera.follow and camera.follow not in (names := [emitter.name for emitter in self.effect.emitters]):
-            raise EffectError(f"no emitter named {camera.follow!r} to follow; {suggest(camera.follow, names)}")
+        if camera.follow and camera.follow not in (
+            names := [emitter.name for emitter in self.effect.emitters]
+        ):
+            raise EffectError(
+                f"no emitter named {camera.follow!r} to follow; {suggest(camera.follow, names)}"
+            )
         return camera
 
 

@@ -80,7 +80,9 @@ def _check_version(path: Path, data: Any) -> None:
 
 
 def _relink(effect: Effect, change: Callable[[str], str]) -> Effect:
-    changes: dict[Any, object] = {address: change(file) for address, file, _ in references(effect, "file")}
+    changes: dict[Any, object] = {
+        address: change(file) for address, file, _ in references(effect, "file") if file
+    }
     return replace_all(effect, changes) if changes else effect
 
 

@@ -87,7 +87,9 @@ class Target(Surface):
         self, width: int, height: int, outputs: int = 1, format: Format = "float", *, smooth: bool = False
     ) -> None:
         super().__init__(int(GL.glGenFramebuffers(1)), width, height)
-        self.textures: Sequence[Texture] = [Texture(width, height, format, smooth=smooth) for _ in range(outputs)]
+        self.textures: Sequence[Texture] = [
+            Texture(width, height, format, smooth=smooth) for _ in range(outputs)
+        ]
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.name)
         places = [GL.GL_COLOR_ATTACHMENT0 + index for index in range(outputs)]
         for place, texture in zip(places, self.textures, strict=True):
@@ -116,7 +118,9 @@ class TargetCache:
         self._target: Target | None = None
         self._form: object = None
 
-    def get(self, width: int, height: int, outputs: int = 1, format: Format = "float", smooth: bool = False) -> Target:
+    def get(
+        self, width: int, height: int, outputs: int = 1, format: Format = "float", smooth: bool = False
+    ) -> Target:
         form = width, height, outputs, format, smooth
         if self._target is None or form != self._form:
             self.close()

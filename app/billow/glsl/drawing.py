@@ -14,7 +14,9 @@ def sprite_program(kind: str, corners: int, outputs: int, *, round: bool, lit: b
 
 @cache
 def compose_program(divisors: tuple[int, ...], *, stage: bool) -> Sources:
-    return full_pass("draw/compose.frag", {"STAGE": stage, **{f"DIVISOR{n}": d for n, d in enumerate(divisors)}})
+    return full_pass(
+        "draw/compose.frag", {"STAGE": stage, **{f"DIVISOR{n}": d for n, d in enumerate(divisors)}}
+    )
 
 
 @cache

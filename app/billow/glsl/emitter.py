@@ -35,7 +35,7 @@ class EmitterCode:
         self._write_modules(emitter)
         if self.terms.constants.vectors > _MOST_CONSTANTS:
             raise EffectError(
-                f"emitter {emitter.name!r} has too many curve keys and gradient stops; expected fewer than 600"
+                f"emitter {emitter.name!r} has too many keys and stops; expected fewer than 600"
             )
         self._generated = {"generated/layout.glsl": self._layout(), "generated/emitter.glsl": self._body()}
         self._programs: dict[object, Sources] = {}
@@ -65,15 +65,22 @@ class EmitterCode:
         self._defines["AIMED"] = emitter.launch.direction is not None
         places = {"color_over_life": "life_fraction(p)", "random_color": expressions.chance("random_color")}
         for name, place in places.items():
-            self._define("vec3", f"look_{name}", expressions.gradient(self.terms, getattr(emitter.look, name), place))
+            self._define(
+                "vec3", f"look_{name}", expressions.gradient(self.terms, getattr(emitter.look, name), place)
+            )
 
     def _write_modules(self, emitter: Emitter) -> None:
         self._define("Outset", "outset", self._call("shape", emitter.shape, ["p"]))
-        for family, modules, state in (("force", emitter.forces, "Push"), ("collider", emitter.colliders, "Body")):
+        for family, modules, state in (
+            ("force", emitter.forces, "Push"),
+            ("collider", emitter.colliders, "Body"),
+        ):
             calls = "".join(f"\t{call};\n" for call in self._calls(family, modules, ["state", "p"]))
             self._functions.append(f"void apply_{family}s(inout {state} state, Particle p) {{\n{calls}}}\n")
         settings = [expression for _, expression in self._fields(emitter.sprite, "sprite").values()]
-        self._define("vec4", "sprite_settings", f"vec4({', '.join(settings + ['0.0'] * (4 - len(settings)))})")
+        self._define(
+            "vec4", "sprite_settings", f"vec4({', '.join(settings + ['0.0'] * (4 - len(settings)))})"
+        )
 
     def _calls(self, family: str, modules: Sequence[Any], leading: list[str]) -> list[str]:
         # Counted by kind, so that adding one force leaves the random numbers of the others alone.
@@ -87,7 +94,8 @@ class EmitterCode:
     def _call(self, family: str, module: Any, leading: list[str], ordinal: int = 0) -> str:
         self._includes.append(f'#include "{family}s/{module.kind}.glsl"\n')
         fields = self._fields(module, f"{family}.{module.kind}.{ordinal}")
-        return f"{family}_{module.kind}({', '.join(leading + [expression for _, expression in fields.values()])})"
+        arguments = leading + [expression for _, expression in fields.values()]
+        return f"{family}_{module.kind}({', '.join(arguments)})"
 
     def _fields(self, node: Node, purpose: str) -> dict[str, tuple[str, str]]:
         """The GLSL type and expression of each value, direction and colour in `node`."""

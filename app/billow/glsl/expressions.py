@@ -36,7 +36,10 @@ def value(terms: Terms, number: Value, spec: Spec, purpose: str) -> str:
     else:
         base = terms.constant(number.base)
     added = _drivers(terms, number, spec, "add")
-    factors = [f"({' + '.join([base, *added])})" if added else base, *_drivers(terms, number, spec, "multiply")]
+    factors = [
+        f"({' + '.join([base, *added])})" if added else base,
+        *_drivers(terms, number, spec, "multiply"),
+    ]
     if over_cycle := number.over_cycle:
         factors.append(terms.add(lambda moments: over_cycle(moments.cycle), [CYCLE], "birth"))
     if number.over_life:

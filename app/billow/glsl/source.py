@@ -25,7 +25,9 @@ def assemble(name: str, defines: Mapping[str, int] = {}, generated: Mapping[str,
         if file in seen:
             return ""
         seen.add(file)
-        return _INCLUDE.sub(lambda match: expand(match[1]), generated[file] if file in generated else _read(file))
+        return _INCLUDE.sub(
+            lambda match: expand(match[1]), generated[file] if file in generated else _read(file)
+        )
 
     header = "".join(f"#define {key} {int(value)}\n" for key, value in defines.items())
     return f"#version 330 core\n{header}{expand(name)}"

@@ -1,10 +1,11 @@
 """Edits. Each returns a new, valid document, or raises EffectError."""
 
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from billow.model.effect import Effect
-from billow.model.errors import explained, spell_path
-from billow.model.node import Address, Node, references
+from billow.model.errors import EffectError, explained, spell_path
+from billow.model.node import Address, Node, references, walk
+from billow.model.value import Color, Signal
 
 AnyNode = TypeVar("AnyNode", bound=Node)
 
@@ -26,12 +27,39 @@ def replace_all(root: AnyNode, changes: dict[Address, object]) -> AnyNode:
     return result
 
 
-def rename(effect: Effect, role: Literal["input", "emitter"], index: int, name: str) -> Effect:
-    """Renames an input or an emitter, and everything that refers to it."""
-    own: Address = (f"{role}s", index, "name")
-    old = get(effect, own)
-    uses = [address for address, used, _ in references(effect, role) if used == old]
-    return replace_all(effect, dict.fromkeys([own, *uses], name))
+def rename(effect: Effect, address: Address, name: str) -> Effect:
+    """Renames the part at `address`, and everything that refers to it."""
+    old = get(effect, address).name
+    changes: dict[Address, object] = {(*address, "name"): name}
+    match address:
+        case ("inputs", _, "options", _):
+            knob = get(effect, address[:2])
+            uses = [("value",)] * (knob.value == old) + [
+                ("keys", n, 1) for n, key in enumerate(knob.keys) if key[1] == old
+            ]
+            changes |= {(*address[:2], *use): name for use in uses}
+            for place, node in walk(effect):
+                if isinstance(node, Signal | Color) and node.table_input == knob.name:
+                    changes[*place, "table"] = {
+                        name if key == old else key: item for key, item in node.table.items()
+                    }
+        case ("inputs" | "emitters" as section, _):
+            changes |= dict.fromkeys(_uses(effect, str(section), old), name)
+    return replace_all(effect, changes)
+
+
+def remove(effect: Effect, address: Address) -> Effect:
+    """Removes an item from a list. An input or an emitter that is in use stays, and the error says where."""
+    items, index = get(effect, address[:-1]), int(address[-1])
+    if len(address) == 2:
+        name = items[index].name
+        if uses := [use for use in _uses(effect, str(address[0]), name) if use[:2] != address]:
+            raise EffectError(f"{name!r} is still used by {', '.join(map(spell_path, uses[:3]))}")
+    return replace(effect, address[:-1], items[:index] + items[index + 1 :])
+
+
+def _uses(effect: Effect, section: str, name: str) -> list[Address]:
+    return [address for address, used, _ in references(effect, section.removesuffix("s")) if used == name]
 
 
 def _rebuild(part: Any, changes: dict[Address, object], here: Address) -> Any:

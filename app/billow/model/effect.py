@@ -107,7 +107,7 @@ class Effect(Node):
         for address, node in walk(self):
             if isinstance(node, Signal | Color) and node.table:
                 place = spell_path((*address, "table"))
-                knob = knobs.get(node.input if isinstance(node, Signal) else node.choice or "")
+                knob = knobs.get(node.table_input)
                 if not isinstance(knob, ChoiceInput):
                     raise ValueError(f"{place}: expected a choice input to go with this table")
                 for option in node.table:

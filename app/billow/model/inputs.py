@@ -72,7 +72,7 @@ class ChoiceInput(BaseInput):
 
     interpolation: ClassVar[Interpolation] = "step"
     kind: Literal["choice"] = "choice"
-    value: Name = field("option", "The option chosen.")
+    value: Name = field("option", "The option chosen.", role="option")
     options: tuple[Option, ...] = field((Option(),), "What there is to choose from.", most=256)
     keys: tuple[tuple[Number, Name], ...] = _keys()
 

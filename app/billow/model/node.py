@@ -49,7 +49,7 @@ class Spec:
     """Numbers outside are refused, and driven values are clamped to it."""
     scope: Literal["emitter", "birth", "life"] = "life"
     """When a value is used: by the emitter, once at a particle's birth, or all through its life."""
-    role: Literal["", "color", "file", "emitter", "input"] = ""
+    role: Literal["", "color", "file", "emitter", "input", "option"] = ""
     """What three numbers or a string stand for."""
     kinds: tuple[str, ...] = ()
     """For the name of an input: the kinds that it may have."""
@@ -146,5 +146,5 @@ def references(node: Node, role: str) -> Iterator[tuple[Address, str, Spec]]:
     """Every field inside `node` that names a file, an emitter or an input."""
     for address, part in walk(node):
         for name, value in part:
-            if isinstance(value, str) and value and (spec := spec_of(type(part), name)).role == role:
+            if isinstance(value, str) and (spec := spec_of(type(part), name)).role == role:
                 yield (*address, name), value, spec

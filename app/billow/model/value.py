@@ -32,6 +32,10 @@ class Signal(Node):
         None, "Has no effect while this switch is off.", role="input", kinds=("switch",)
     )
 
+    @property
+    def table_input(self) -> str:
+        return self.input
+
 
 class Driver(Signal):
     """Lets an input change a value."""
@@ -117,6 +121,10 @@ class Color(Triple):
     choice: Name | None = field(None, "A choice that can force a colour.", role="input", kinds=("choice",))
     table: dict[Name, Vec3] = field({}, "The colours that its options force.", role="color", limits=(0, 1))
     read: Read = field("birth", _READ_HELP)
+
+    @property
+    def table_input(self) -> str:
+        return self.choice or ""
 
 
 class Stop(Node):

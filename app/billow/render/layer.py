@@ -30,7 +30,9 @@ _SPRITES_IN_A_BATCH = 1 << 14
 
 
 class Layer:
-    def __init__(self, device: Device, stepper: Stepper, targets: TargetCache, view: View, ground: bool) -> None:
+    def __init__(
+        self, device: Device, stepper: Stepper, targets: TargetCache, view: View, ground: bool
+    ) -> None:
         self.plan = stepper.plan
         self._device, self._view, self._ground, self._pool = device, view, ground, stepper.pool
         emitter, pool = stepper.plan.emitter, stepper.pool
@@ -67,7 +69,9 @@ class Layer:
             )
             self._device.use(program, uniforms)
             for first in range(0, len(slots), _SPRITES_IN_A_BATCH):
-                self._device.blend(_vertices(slots[first : first + _SPRITES_IN_A_BATCH], corners), points=corners == 1)
+                self._device.blend(
+                    _vertices(slots[first : first + _SPRITES_IN_A_BATCH], corners), points=corners == 1
+                )
                 self._device.flush()
 
     def _batches(self, scale: float) -> Iterator[tuple[int, Slots]]:
@@ -90,7 +94,8 @@ class Layer:
 
     def _slots(self, places: NDArray[np.intp]) -> NDArray[np.uint32]:
         slots = (places + self._pool.tail).astype(np.uint32)
-        return np.minimum(slots, slots - np.uint32(self._pool.capacity))
+        # Below the capacity, the difference wraps round to a huge number.
+        return np.asarray(np.minimum(slots, slots - np.uint32(self._pool.capacity)))
 
 
 def _far_to_near(depths: NDArray[np.float32]) -> NDArray[np.intp]:
@@ -100,7 +105,9 @@ def _far_to_near(depths: NDArray[np.float32]) -> NDArray[np.intp]:
     # The bits of positive floats rise with them, roughly as their logarithm does.
     bits = depths.view(np.int32)
     behind = bits.max() - bits
-    return np.argsort((behind >> max(0, int(behind.max()).bit_length() - 16)).astype(np.uint16), kind="stable")
+    return np.argsort(
+        (behind >> max(0, int(behind.max()).bit_length() - 16)).astype(np.uint16), kind="stable"
+    )
 
 
 def _vertices(slots: Slots, corners: int) -> Slots:

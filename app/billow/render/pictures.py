@@ -39,7 +39,7 @@ class Pictures:
             side = max(picture.width, picture.height)
             return {"u_picture": picture, "u_fit": (side / picture.width, side / picture.height)}
         if isinstance(sprite, PuffSprite) and self._noise is None:
-            self._noise = Texture(*_noise().shape, "scalar", smooth=True, repeat=True)
+            self._noise = Texture(len(_noise()), len(_noise()), "scalar", smooth=True, repeat=True)
             self._noise.write(_noise())
         return {"u_noise": self._noise}
 

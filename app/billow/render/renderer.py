@@ -49,7 +49,9 @@ class Renderer:
         for file in files.values():
             self._pictures.picture(file)
         problems = self._pictures.problems
-        return [f"{spell_path(address)}: {problems[file]}" for address, file in files.items() if file in problems]
+        return [
+            f"{spell_path(address)}: {problems[file]}" for address, file in files.items() if file in problems
+        ]
 
     def draw(
         self, simulation: Simulation, surface: Surface, camera: Camera, stage: Stage | None, quality: Quality
@@ -60,7 +62,7 @@ class Renderer:
         ground = stage.ground if stage and view.eye[1] > 0 else None
         layers = self._project(simulation, view, ground is not None)
         sheets = self._share_out(layers, quality)
-        uniforms = {"u_pixels": (surface.width, surface.height)}
+        uniforms: dict[str, object] = {"u_pixels": (surface.width, surface.height)}
         if stage:
             scenery = self._scenery.picture(stage, view, ground)
             surface.copy_from(scenery)
@@ -72,19 +74,23 @@ class Renderer:
         # Only the part of the picture that holds particles is cleared and composed.
         margin = 2 * max(sheet.divisor for sheet in sheets)
         for index, sheet in enumerate(sheets):
-            size = (math.ceil(side / sheet.divisor) for side in (surface.width, surface.height))
-            target = self._sheets[index].get(*size, smooth=True)
+            width, height = (math.ceil(side / sheet.divisor) for side in (surface.width, surface.height))
+            target = self._sheets[index].get(width, height, smooth=True)
             target.clear(_box(layers, target, margin + 2))
             for layer in sheet.layers:
                 layer.draw(target, self._pictures.uniforms(layer.plan.emitter.sprite))
             uniforms[f"u_sheet{index}"] = target.textures[0]
-        self._device.use(compose_program(tuple(sheet.divisor for sheet in sheets), stage=bool(stage)), uniforms)
+        self._device.use(
+            compose_program(tuple(sheet.divisor for sheet in sheets), stage=bool(stage)), uniforms
+        )
         surface.select(_box(layers, surface, margin))
         self._device.fill()
 
     def close(self) -> None:
-        for resource in (self._pictures, self._scenery, *self._sprites.values(), *self._sheets):
-            resource.close()
+        self._pictures.close()
+        self._scenery.close()
+        for targets in (*self._sprites.values(), *self._sheets):
+            targets.close()
         self._sprites.clear()
 
     def _project(self, simulation: Simulation, view: View, ground: bool) -> list[Layer]:

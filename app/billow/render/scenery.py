@@ -21,9 +21,18 @@ class Scenery:
         target = self._targets.get(view.width, view.height, format="byte")
         x, y, z = view.eye
         place = x % _GRID_REPEAT, y, z % _GRID_REPEAT
-        wanted = target, stage.backdrop, ground, place, *(tuple(view.uniforms[n]) for n in ("u_forward", "u_focal"))
+        wanted = (
+            target,
+            stage.backdrop,
+            ground,
+            place,
+            *(tuple(view.uniforms[n]) for n in ("u_forward", "u_focal")),
+        )
         if wanted != self._drawn:
-            uniforms = {"u_top": to_linear(stage.backdrop.top), "u_horizon": to_linear(stage.backdrop.horizon)}
+            uniforms: dict[str, object] = {
+                "u_top": to_linear(stage.backdrop.top),
+                "u_horizon": to_linear(stage.backdrop.horizon),
+            }
             if ground:
                 uniforms |= {"u_ground": to_linear(ground.color), "u_grid": ground.grid, "u_place": place}
             self._device.use(stage_program(ground=ground is not None), view.uniforms | uniforms)

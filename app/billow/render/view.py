@@ -16,7 +16,9 @@ def basis(camera: Camera) -> Floats:
     x, y, z = forward = np.subtract(camera.target, camera.eye) / math.dist(camera.target, camera.eye)
     level = math.hypot(x, z)
     right_x, right_z = (-z / level, x / level) if level > 1e-9 else (1.0, 0.0)
-    return np.array([(right_x, 0.0, right_z), (-right_z * y, right_z * x - right_x * z, right_x * y), forward])
+    return np.array(
+        [(right_x, 0.0, right_z), (-right_z * y, right_z * x - right_x * z, right_x * y), forward]
+    )
 
 
 def eye_of(camera: Camera, simulation: Simulation) -> Floats:

@@ -76,7 +76,12 @@ class Cycle:
         return self.steps if any(value.over_cycle for value in values) else 1
 
     def tally(
-        self, amounts: Callable[[Ints], Floats], first: int, period: int, values: Iterable[Value], *others: "Cycle"
+        self,
+        amounts: Callable[[Ints], Floats],
+        first: int,
+        period: int,
+        values: Iterable[Value],
+        *others: "Cycle",
     ) -> Tally:
         """Adds up amounts that depend on `values`, in this cycle and perhaps in others."""
         names = inputs_of(driver for value in values for driver in value.drivers)

@@ -47,12 +47,15 @@ class Plan:
         self.refresh()
 
     def refresh(self) -> bool:
-        """Takes account of new events. Returns whether the shaders changed, which an input's first change does."""
+        """Takes account of new events. Returns whether the shaders changed, as when an input first does."""
         spans, travel = self.timeline.spans, self.pose.travel
         self.life_steps = math.ceil(span_of(self.emitter.launch, "life", spans)[1] * self.clock.rate) + 1
         self.most_alive = most_alive(self.emitter, travel.path if travel else None, spans)
         changing = {CYCLE: True, POSITION: travel, ROTATION: self.pose.turns, OUTLET: len(self._outlets) > 1}
-        varying: set[Source] = {*(self.timeline.varying & self._inputs), *(s for s, does in changing.items() if does)}
+        varying: set[Source] = {
+            *(self.timeline.varying & self._inputs),
+            *(s for s, does in changing.items() if does),
+        }
         if varying == self._varying:
             return False
         self._varying = varying

@@ -43,7 +43,9 @@ class Pool:
             done += len(slots)
             _, row, _, rows = self.box(slots)
             for index, page in enumerate(self._records):
-                self.records.write(page.reshape(-1, self.width, 4)[row : row + rows], index * self.height + row)
+                self.records.write(
+                    page.reshape(-1, self.width, 4)[row : row + rows], index * self.height + row
+                )
         self.count += len(steps)
         return taken
 
@@ -78,7 +80,9 @@ class Pool:
             resource.close()
 
     def _born_before(self, step: int) -> int:
-        return bisect_left(range(self.count), step, key=lambda n: self._steps[(self.tail + n) % self.capacity])
+        return bisect_left(
+            range(self.count), step, key=lambda n: self._steps[(self.tail + n) % self.capacity]
+        )
 
     def _slots(self, first: int, count: int) -> list[range]:
         start = (self.tail + first) % self.capacity

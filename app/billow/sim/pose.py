@@ -20,7 +20,10 @@ class Travel:
     def __init__(self, path: Path, cycle: Cycle) -> None:
         self.path, self.cycle, self.route = path, cycle, Route(path)
         self._odometer = cycle.tally(
-            lambda steps: self.speed(steps) / cycle.clock.rate, cycle.awake, cycle.period(path.speed), [path.speed]
+            lambda steps: self.speed(steps) / cycle.clock.rate,
+            cycle.awake,
+            cycle.period(path.speed),
+            [path.speed],
         )
 
     def speed(self, steps: Ints) -> Floats:

@@ -35,7 +35,9 @@ def _read(stepper: Stepper, dtype: np.dtype[Any], eye: Floats | None) -> NDArray
     reach = 0.0 if eye is None else plan.emitter.look.cull_distance
     target = Target(pool.width, pool.height, 4)
     try:
-        stepper.show("sim/readout.frag", {}, target, {"eye": np.zeros(3) if eye is None else eye, "u_reach": reach})
+        stepper.show(
+            "sim/readout.frag", {}, target, {"eye": np.zeros(3) if eye is None else eye, "u_reach": reach}
+        )
         place, motion, color, rest = (pool.in_order(target.read(output)) for output in range(4))
     finally:
         target.close()

@@ -30,7 +30,7 @@ class Route:
     def headings(self, travelled: Floats) -> Floats:
         along = self._along(travelled)
         if not self._smooth:
-            return self._headings[self._leg(along)]
+            return self._headings.take(self._leg(along), axis=0)
         middles = (self._marks[:-1] + self._marks[1:]) / 2
         return np.stack([np.interp(along, middles, axis) for axis in self._headings.T], 1)
 
@@ -47,7 +47,7 @@ class Route:
 
 
 def _without_repeats(points: Floats) -> Floats:
-    return points[np.concatenate([[True], np.linalg.norm(np.diff(points, axis=0), axis=1) > _SAME_PLACE])]
+    return points.compress([True, *(np.linalg.norm(np.diff(points, axis=0), axis=1) > _SAME_PLACE)], axis=0)
 
 
 def _curved(points: Floats, closed: bool) -> Floats:

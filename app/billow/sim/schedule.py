@@ -51,7 +51,9 @@ class Schedule:
         emission = emitter.emission
         self._tallies: dict[int, Tally] = {}
         if not _is_zero(emission.rate):
-            self._tallies[_RATE] = cycle.tally(self._by_time, cycle.first, cycle.period(emission.rate), [emission.rate])
+            self._tallies[_RATE] = cycle.tally(
+                self._by_time, cycle.first, cycle.period(emission.rate), [emission.rate]
+            )
         if travel and not _is_zero(emission.per_metre):
             period, other = travel.cycle.period(travel.path.speed), travel.cycle.clock.rate
             if period > 1:
@@ -125,9 +127,9 @@ class Schedule:
                 step, since = cycle.steps - 1, 1 / self._clock.rate - SNAP / SECOND
             if len(due := steps[place == step]):
                 times = self._clock.time_of(due) + round(since * SECOND)
-                counts = cycle.value(burst, "count", due, times) * self._strength(times, times)
+                amounts = cycle.value(burst, "count", due, times) * self._strength(times, times)
                 all_times.append(times)
-                all_counts.append(np.rint(counts).astype(np.int64))
+                all_counts.append(np.rint(amounts).astype(np.int64))
         times, counts = np.concatenate(all_times), np.concatenate(all_counts)
         order = np.argsort(times, kind="stable")
         return times[order], counts[order]
@@ -137,8 +139,8 @@ class Schedule:
         first, last = (bisect_left(puffs, self._clock.time_of(step)) for step in (begin, end))
         # Earlier puffs are counted too, since their births took the earlier ids.
         times = np.array(puffs[: last if first < last else 0], np.int64)
-        counts = self._cycle.value(self._emitter.emission, "puff_count", self._clock.step_at(times), times)
-        counts = np.rint(counts * np.ones(len(times))).astype(np.int64)
+        amounts = self._cycle.value(self._emitter.emission, "puff_count", self._clock.step_at(times), times)
+        counts = np.rint(amounts * np.ones(len(times))).astype(np.int64)
         return self._all_at_once(_PUFF, int(counts[:first].sum()), times[first:], counts[first:])
 
     def _all_at_once(self, stream: int, first_number: int, times: Ints, counts: Ints) -> Births:
@@ -155,9 +157,13 @@ class Schedule:
         if outlets > 1:
             steps, times = np.repeat(steps, outlets), np.repeat(times, outlets)
         index = np.arange(len(steps))
-        numbers = (index + first_number * outlets + self._copy.number * _IDS_IN_A_COPY) & ((1 << _NUMBER_BITS) - 1)
+        numbers = (index + first_number * outlets + self._copy.number * _IDS_IN_A_COPY) & (
+            (1 << _NUMBER_BITS) - 1
+        )
         kind = stream + (_FIRED if self._copy.number else 0)
-        return Births(numbers | (kind << _NUMBER_BITS), steps, times, index % outlets if outlets > 1 else index * 0)
+        return Births(
+            numbers | (kind << _NUMBER_BITS), steps, times, index % outlets if outlets > 1 else index * 0
+        )
 
     def _running(self, steps: Ints) -> Floats | float:
         if not self._timeline.stops:

@@ -36,9 +36,14 @@ class Simulation:
     def seek(self, time: int) -> None:
         effect, fires = self.effect, self._timeline.fires
         fired = bisect_right(fires, time, key=lambda fire: fire.time)
-        copies = [Copy(n + 1, fires[n].time, fires[n].position) for n in range(max(0, fired - effect.copies), fired)]
+        copies = [
+            Copy(n + 1, fires[n].time, fires[n].position) for n in range(max(0, fired - effect.copies), fired)
+        ]
         wanted = {
-            (copy, emitter.name): emitter for emitter in effect.emitters if emitter.enabled for copy in (Copy(), *copies)
+            (copy, emitter.name): emitter
+            for emitter in effect.emitters
+            if emitter.enabled
+            for copy in (Copy(), *copies)
         }
         for key in self._steppers.keys() - wanted.keys():
             self._steppers.pop(key).close()
@@ -64,12 +69,14 @@ class Simulation:
             stepper.refresh()
 
     def edit(self, effect: Effect, events: list[Event] | None = None) -> None:
-        """Changes the document, and keeps the events that still suit it. Emitters that it leaves alone carry on."""
+        """Changes the document, and keeps the events that suit it. Unchanged emitters carry on."""
         old, self.effect = self.effect, effect
         self._poses.clear()
         if (effect.inputs, effect.seed) == (old.inputs, old.seed) and events is None:
             routes = {emitter.name: effect.lineage(emitter) for emitter in effect.emitters}
-            for key in [key for key in self._steppers if routes.get(key[1]) != old.lineage(old.emitter(key[1]))]:
+            for key in [
+                key for key in self._steppers if routes.get(key[1]) != old.lineage(old.emitter(key[1]))
+            ]:
                 self._steppers.pop(key).close()
             return
         self.close()
@@ -83,7 +90,9 @@ class Simulation:
         """Where an emitter is now."""
         if name not in self._poses:
             lineage = self.effect.lineage(self.effect.emitter(name))
-            self._poses[name] = Pose(lineage, Cycle(lineage[-1], self._timeline, Copy(), self.effect.seed), Copy())
+            self._poses[name] = Pose(
+                lineage, Cycle(lineage[-1], self._timeline, Copy(), self.effect.seed), Copy()
+            )
         return np.asarray(self._poses[name].at(np.array([self.time]))[0][0])
 
     def close(self) -> None:

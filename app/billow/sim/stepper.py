@@ -63,7 +63,12 @@ class Stepper:
         # Particles are placed relative to the camera, so that 32-bit floats suffice anywhere.
         anchor = -off_grid(eye) if plan.code.moving_births else self.anchor()[0] - eye
         self._write_table(self._step, self._step + 1, self.time)
-        uniforms = {"u_step": self._step, "u_partial": self._partial, "u_anchor": anchor, "u_eye": fixed_point(eye)}
+        uniforms = {
+            "u_step": self._step,
+            "u_partial": self._partial,
+            "u_anchor": anchor,
+            "u_eye": fixed_point(eye),
+        }
         self._use(shader, {**view, **uniforms}, defines)
         for box in self.pool.boxes():
             target.select(box)

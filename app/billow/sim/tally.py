@@ -38,7 +38,7 @@ class Tally:
         period: int,
         changes: Callable[[], Iterable[tuple[int, int]]],
     ) -> None:
-        """Counts from step `first`. `amounts` repeats every `period` steps, between the ranges in `changes`."""
+        """Counts from step `first`. Between the ranges in `changes`, amounts repeat each `period`."""
         self._amounts, self._first, self._period, self._changes = amounts, first, period, changes
         self._known = first, 0
 

@@ -47,7 +47,9 @@ class _Track:
     def __init__(self, knob: Input) -> None:
         self._rows: Floats = np.array(encoded(knob), np.float64)
         times = [time for time, _ in knob.keys]
-        self._splines = [Spline(times, column, knob.interpolation) for column in self._rows.T if len(times) > 1]
+        self._splines = [
+            Spline(times, column, knob.interpolation) for column in self._rows.T if len(times) > 1
+        ]
         self._keyed = [(round(times[0] * SECOND), round(times[-1] * SECOND))] if self._splines else []
         self._set_times: Ints = np.empty(0, np.int64)
         self._set_rows = self._rows[:0]
@@ -62,7 +64,9 @@ class _Track:
         self._set_rows = np.vstack([self._set_rows[:kept], row])
 
     def rows(self, times: Ints, as_of: Ints) -> Floats:
-        rows = np.stack([spline(times / SECOND) for spline in self._splines], 1) if self._splines else self._rows
+        rows = (
+            np.stack([spline(times / SECOND) for spline in self._splines], 1) if self._splines else self._rows
+        )
         if len(self._set_times):
             latest = np.searchsorted(self._set_times, as_of, side="right") - 1
             rows = np.where(latest[:, None] >= 0, self._set_rows[latest], rows)

@@ -1,0 +1,71 @@
+"""Things that are allowed, but that usually make an effect look or run worse."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from billow.model.bounds import Spans, input_spans, most_alive, span_of
+from billow.model.color_space import to_linear
+from billow.model.effect import Effect
+from billow.model.emitter import Emitter
+from billow.model.node import Address
+from billow.model.sprites import PuffSprite
+from billow.model.stage import Light
+
+_MOST_LARGE_PARTICLES = 256
+_LARGE_METRES = 2.0
+_DARK = 0.08
+
+
+@dataclass(frozen=True)
+class Advice:
+    address: Address
+    problem: str
+    fix: str
+
+
+def advise(effect: Effect) -> list[Advice]:
+    spans = input_spans(effect.inputs)
+    return [
+        Advice(("emitters", index, *field.split(".")), problem, fix)
+        for index, emitter in enumerate(effect.emitters)
+        if emitter.enabled
+        for rules in (_about_smoke, _about_any)
+        for field, problem, fix in rules(effect, emitter, spans)
+    ]
+
+
+def _about_smoke(effect: Effect, emitter: Emitter, spans: Spans) -> Iterator[tuple[str, str, str]]:
+    look = emitter.look
+    if not isinstance(emitter.sprite, PuffSprite):
+        return
+    if look.blend == "additive":
+        yield "look.blend", "Additive smoke glows and hides nothing.", "Use alpha, unless this is fire."
+        return
+    if not look.lit and span_of(look, "brightness", spans)[1] > 1:
+        yield "look.brightness", "Unlit smoke with a brightness over 1 glows.", "Lower it to 1."
+    if span_of(emitter.launch, "life", spans)[1] < 1:
+        yield "launch.life", "Smoke that lives under 1 s flickers.", "Give it 2 s or more."
+    curve = look.size.over_life
+    if not (curve and curve.span()[1] > curve(0.0)) and not any(d.influence for d in look.size.drivers):
+        yield "look.size", "Smoke that does not grow looks solid.", "Add a rising curve over life."
+    if span_of(look, "spin", spans) == (0, 0):
+        yield "look.spin", "Smoke that does not tumble looks pasted on.", "Try -25 to 25 °/s."
+    if not look.lit and _brightness(effect.stage.light) < _DARK:
+        yield "look.lit", "Unlit smoke glows in a dark scene.", "Switch lit on."
+
+
+def _about_any(effect: Effect, emitter: Emitter, spans: Spans) -> Iterator[tuple[str, str, str]]:
+    path = effect.lineage(emitter)[-1].placement.path
+    if path and emitter.placement.space == "local":
+        yield "placement.space", "In local space, a moving emitter leaves no trail.", "Use world space."
+    count = round(most_alive(emitter, path, spans))
+    if count > _MOST_LARGE_PARTICLES and span_of(emitter.look, "size", spans)[1] >= _LARGE_METRES:
+        problem = f"Up to {count:,} large particles are blended, which is slow in games."
+        yield "emission", problem, f"Use {_MOST_LARGE_PARTICLES} or fewer, each more opaque."
+
+
+def _brightness(light: Light) -> float:
+    sun = to_linear(light.sun_color) * light.sun_intensity * (light.elevation > 0)
+    return float(np.mean(sun + to_linear(light.sky_color)))

@@ -1,0 +1,55 @@
+"""Starts the editor."""
+
+import os
+import signal
+import sys
+
+from PySide6.QtGui import QOpenGLContext, QSurfaceFormat
+from PySide6.QtWidgets import QApplication
+
+from billow.gl import no_opengl
+from billow.gl.qt_format import surface_format
+from billow.model.effect import Effect
+from billow.model.errors import BillowError, GraphicsError
+from billow.ui import dialogs, theme
+from billow.ui.main_window import MainWindow
+
+
+def start() -> QApplication:
+    """Raises BillowError if there is no screen to open a window on."""
+    if sys.platform == "linux" and not any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise BillowError("The editor needs a display, and there is none. `billow render` works without one.")
+    # Qt otherwise waits 5 ms before each frame.
+    os.environ.setdefault("QT_QPA_UPDATE_IDLE_TIME", "0")
+    QSurfaceFormat.setDefaultFormat(surface_format())
+    application = QApplication(["billow"])
+    application.setApplicationName("Billow")
+    application.setOrganizationName("Billow")
+    theme.apply(application)
+    return application
+
+
+def require_opengl() -> None:
+    context = QOpenGLContext()
+    if not context.create():
+        raise no_opengl("this display does not offer it")
+    if context.isOpenGLES() or (context.format().majorVersion(), context.format().minorVersion()) < (3, 3):
+        raise no_opengl(
+            f"this display offers only {context.format().majorVersion()}.{context.format().minorVersion()}"
+        )
+
+
+def run(effect: Effect, source: str) -> None:
+    application = start()
+    try:
+        require_opengl()
+    except GraphicsError as error:
+        # Someone who started Billow from an icon has no terminal to read.
+        if sys.stderr is None or os.getenv("DESKTOP_STARTUP_ID") or os.getenv("XDG_ACTIVATION_TOKEN"):
+            dialogs.show_error(None, "Billow cannot start", str(error))
+        raise
+    window = MainWindow()
+    window.files.adopt(effect, source)
+    window.show()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    application.exec()

@@ -1,0 +1,42 @@
+"""Questions and errors that stop the editor until they are answered."""
+
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+_Button = QMessageBox.StandardButton
+
+
+def _box(parent: QWidget | None, icon: QMessageBox.Icon, title: str, text: str, buttons: _Button) -> int:
+    box = QMessageBox(icon, title, text, buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    answer = box.exec()
+    box.deleteLater()
+    return answer
+
+
+def show_error(parent: QWidget | None, title: str, text: str) -> None:
+    _box(parent, QMessageBox.Icon.Warning, title, text, _Button.Ok)
+
+
+def ask_to_save(parent: QWidget, name: str) -> Literal["save", "discard", "cancel"]:
+    buttons = _Button.Save | _Button.Discard | _Button.Cancel
+    answer = _box(
+        parent, QMessageBox.Icon.Question, "Unsaved changes", f"Save the changes to {name}?", buttons
+    )
+    return "save" if answer == _Button.Save else "discard" if answer == _Button.Discard else "cancel"
+
+
+def file_to_open(parent: QWidget, title: str, start: str, kinds: str) -> str:
+    return QFileDialog.getOpenFileName(parent, title, start, f"{kinds};;All files (*)")[0]
+
+
+def file_to_write(parent: QWidget, title: str, start: str, kinds: str) -> str:
+    dialog = QFileDialog(parent, title, start, kinds)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    # Set here, rather than added afterwards, so that the dialog asks before replacing that file.
+    dialog.setDefaultSuffix("json")
+    chosen = dialog.selectedFiles()[0] if dialog.exec() else ""
+    dialog.deleteLater()
+    return chosen

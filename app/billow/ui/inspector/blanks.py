@@ -1,0 +1,69 @@
+"""Reading annotations, and what a newly added part starts as."""
+
+from collections.abc import Collection
+from itertools import count
+from types import NoneType, UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
+
+from billow.model.errors import EffectError
+from billow.model.node import Node, spec_of
+from billow.model.value import Value
+from billow.ui.inspector.row import Place
+
+
+def bare(annotation: Any) -> Any:
+    return bare(get_args(annotation)[0]) if get_origin(annotation) is Annotated else annotation
+
+
+def members(annotation: Any) -> list[Any]:
+    """The types that a union allows, or the one type."""
+    annotation = bare(annotation)
+    if get_origin(annotation) in (Union, UnionType):
+        return [member for part in get_args(annotation) for member in members(part)]
+    return [annotation]
+
+
+def kind_of(node: type[Node]) -> str:
+    return str(node.model_fields["kind"].default) if "kind" in node.model_fields else node.__name__.lower()
+
+
+def unused(stem: str, names: Collection[str]) -> str:
+    return next(name for n in count(1) if (name := stem if n == 1 else f"{stem} {n}") not in names)
+
+
+def blank(place: Place, annotation: Any, siblings: tuple[Any, ...] = ()) -> Any:
+    """A valid value of a type, in its JSON form, to put at `place` or add to `siblings` there."""
+    annotation = next(member for member in members(annotation) if member is not NoneType)
+    if annotation is Value:
+        return 1.0
+    if isinstance(annotation, type) and issubclass(annotation, Node):
+        return _blank_node(place, annotation, siblings)
+    if place.address[0] == "inputs" and place.address[2:] == ("keys",):
+        return (
+            (siblings[-1][0] + 1, siblings[-1][1])
+            if siblings
+            else (0, place.document.get(place.address[:2]).value)
+        )
+    if place.address[0] == "inputs" and place.address[2:] == ("limits",):
+        knob = place.document.get(place.address[:2])
+        numbers = [*knob.slider, knob.value, *(value for _, value in knob.keys)]
+        return min(numbers), max(numbers)
+    if get_origin(annotation) is tuple:
+        return (siblings[-1][0] + 1, *siblings[-1][1:]) if siblings else (0.0,) * len(get_args(annotation))
+    return annotation(max(place.spec.limits[0], min(1, place.spec.limits[1])))
+
+
+def _blank_node(place: Place, node: type[Node], siblings: tuple[Any, ...]) -> dict[str, Any]:
+    fields: dict[str, Any] = {"kind": kind_of(node)} if "kind" in node.model_fields else {}
+    for name, info in node.model_fields.items():
+        spec = spec_of(node, name)
+        if name == "name":
+            fields[name] = unused(kind_of(node), [sibling.name for sibling in siblings])
+        elif info.is_required() and spec.role == "input":
+            suitable = [knob.name for knob in place.document.effect.inputs if knob.kind in spec.kinds]
+            if not suitable:
+                raise EffectError(
+                    f"Add a {' or '.join(spec.kinds)} input first, at the top of the inspector."
+                )
+            fields[name] = suitable[-1]
+    return fields

@@ -1,0 +1,61 @@
+"""The effect's inputs, as knobs."""
+
+from functools import partial
+from typing import Any
+
+from billow.model.inputs import Input, NumberInput
+from billow.model.node import Spec
+from billow.ui import widgets
+from billow.ui.inspector.row import Place, Row
+from billow.ui.inspector.rows import OpeningRow, deeper, field_rows, remove_item, row_for
+from billow.ui.inspector.simple_rows import NumberRow
+
+
+class KnobRow(OpeningRow):
+    """An input's value and, when opened, its definition."""
+
+    def __init__(self, place: Place, remove: Any) -> None:
+        super().__init__(place)
+        self.label.hide()
+        self.knob: Row | None = None
+        self._looks: object = None
+        self.remove = widgets.tool_button("close", "Remove this input", remove)
+        self.head.addWidget(self.remove)
+        self.add_opener("Its name, range and keys")
+
+    def form(self, value: Input) -> object:
+        return self.opener.isChecked(), type(value)
+
+    def build(self, value: Input) -> list[Row]:
+        self.remove.setHidden(not self.opener.isChecked())
+        return field_rows(deeper(self.place), value, ("value",)) if self.opener.isChecked() else []
+
+    def display(self, value: Input) -> None:
+        place = self.place.field(type(value), "value").but(label=widgets.title(value.name), help=value.help)
+        if isinstance(value, NumberInput):
+            place = place.but(spec=Spec(value.unit, value.slider, value.limits or Spec().limits))
+        whole = isinstance(value, NumberInput) and value.whole
+        if self.knob is None or (place, whole) != self._looks:
+            if self.knob:
+                widgets.discard(self.knob)
+            self.knob, self._looks = NumberRow(place, whole) if whole else row_for(place), (place, whole)
+            self.head.insertWidget(0, self.knob, 1)
+        self.knob.setEnabled(not value.keys)
+        self.knob.refresh()
+        self.mark("key-variant" if value.keys else None)
+
+
+class KnobsRow(Row):
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self.label.hide()
+
+    def form(self, value: tuple[Input, ...]) -> object:
+        return len(value)
+
+    def build(self, value: tuple[Input, ...]) -> list[Row]:
+        place = self.place.but(label="Input")
+        return [
+            KnobRow(place.but(address=("inputs", index)), partial(remove_item, place, index))
+            for index in range(len(value))
+        ]

@@ -1,0 +1,332 @@
+"""Rows that hold other rows, and the choice of a row for a field's type."""
+
+from collections.abc import Collection
+from functools import partial, reduce
+from operator import or_
+from types import NoneType
+from typing import Any, Literal, get_args, get_origin
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox
+
+from billow.model import edit
+from billow.model.curve import Curve
+from billow.model.node import Node, Spec
+from billow.model.readings import Readings
+from billow.model.value import Color, Gradient, Triple, Value
+from billow.ui import swatches, theme, widgets
+from billow.ui.inspector import simple_rows as simple
+from billow.ui.inspector.blanks import bare, blank, kind_of, members
+from billow.ui.inspector.row import Place, Row
+
+_HIDDEN = ("kind", "format_version")
+
+
+def row_for(place: Place) -> Row:
+    types = members(place.annotation)
+    first, optional = types[0], NoneType in types
+    if (place.spec.role in ("input", "emitter", "option") and first is str) or get_origin(first) is Literal:
+        return simple.ChoiceRow(place, optional)
+    if optional:
+        return OptionalRow(place)
+    if get_origin(first) is tuple:
+        parts = [bare(part) for part in get_args(first)]
+        if parts[-1] is ...:
+            return ListRow(place)
+        if set(parts) != {float}:
+            return PairRow(place)
+        return simple.ColorRow(place) if place.spec.role == "color" else simple.NumbersRow(place, len(parts))
+    if get_origin(first) is dict:
+        return TableRow(place)
+    if first in (int, float):
+        return simple.NumberRow(place, whole=first is int)
+    if issubclass(first, Triple):
+        return TripleRow(place)
+    plain = {
+        bool: simple.SwitchRow,
+        str: simple.TextRow,
+        Curve: simple.CurveRow,
+        Gradient: simple.GradientRow,
+    }
+    row: Row = {**plain, Value: ValueRow}.get(first, NodeRow)(place)
+    return row
+
+
+def field_rows(place: Place, node: Node, leaving: Collection[str] = ()) -> list[Row]:
+    """A row for each field of the node at `place`."""
+    names = [name for name in type(node).model_fields if name not in (*_HIDDEN, *leaving)]
+    return [row_for(place.field(type(node), name)) for name in names]
+
+
+def deeper(place: Place) -> Place:
+    """A row with no label needs no indent below it."""
+    return place.but(depth=place.depth + bool(place.label))
+
+
+class NodeRow(Row):
+    """A node's fields. Where the field allows several kinds, a list chooses among them."""
+
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self._kinds = {kind_of(node): node for node in members(place.annotation)}
+        self.kind = widgets.Choice(self._change_kind) if len(self._kinds) > 1 else None
+        if self.kind:
+            self.set_label(place.label or "Kind")
+            self.head.addWidget(self.kind, 1)
+        elif place.label:
+            self.head.addStretch()
+        else:
+            self.label.hide()
+
+    def form(self, value: Node) -> object:
+        return type(value)
+
+    def build(self, value: Node) -> list[Row]:
+        return field_rows(deeper(self.place), value)
+
+    def display(self, value: Node) -> None:
+        if self.kind:
+            self.kind.offer({kind: kind for kind in self._kinds}, kind_of(type(value)))
+
+    def _change_kind(self, kind: str) -> None:
+        if kind != self.value.kind:
+            self.set(blank(self.place, self._kinds[kind]))
+
+
+class OptionalRow(Row):
+    """A tick box while the field is empty, and its own row, with a way to empty it, while it is not."""
+
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self.box = widgets.configured(QCheckBox(), focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.box.clicked.connect(lambda: self.set(blank(place, place.annotation)))
+        self.head.addWidget(self.box, 1)
+
+    def form(self, value: object) -> object:
+        return value is None
+
+    def build(self, value: object) -> list[Row]:
+        self.label.setVisible(value is None)
+        self.box.setVisible(value is None)
+        if value is None:
+            return []
+        types = [member for member in members(self.place.annotation) if member is not NoneType]
+        row = row_for(self.place.but(annotation=reduce(or_, types)))
+        row.head.addWidget(widgets.tool_button("close", "Remove", lambda: self.set(None)))
+        return [row]
+
+    def display(self, value: object) -> None:
+        self.box.setChecked(False)
+
+
+class ListRow(Row):
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self._item = get_args(bare(place.annotation))[0]
+        self.head.addStretch()
+        self.head.addWidget(add_button(place))
+
+    def form(self, value: tuple[Any, ...]) -> object:
+        return [type(item) if isinstance(item, Node) else None for item in value]
+
+    def build(self, value: tuple[Any, ...]) -> list[Row]:
+        rows = []
+        for index, item in enumerate(value):
+            place = deeper(self.place).but(address=(*self.place.address, index), label=str(index + 1))
+            if isinstance(item, Node):
+                help = (type(item).__doc__ or "").splitlines()[0]
+                place = place.but(annotation=type(item), label=widgets.title(kind_of(type(item))), help=help)
+            row = row_for(place if isinstance(item, Node) else place.but(annotation=self._item))
+            row.head.addWidget(
+                widgets.tool_button("close", "Remove", partial(remove_item, self.place, index))
+            )
+            rows.append(row)
+        return rows
+
+
+def add_button(place: Place) -> Any:
+    """Adds to the list at `place`, with a menu if it can hold several kinds."""
+    types = members(get_args(bare(place.annotation))[0])
+    if len(types) == 1:
+        return widgets.tool_button("plus", "Add", partial(add_item, place, types[0]))
+    items = [(widgets.title(kind_of(node)), partial(add_item, place, node)) for node in types]
+    return widgets.menu_button("plus", "Add", lambda: items)
+
+
+def add_item(place: Place, annotation: Any) -> None:
+    items = place.document.get(place.address)
+    place.document.apply(
+        f"Add to {place.address[-1]}",
+        lambda effect: edit.replace(effect, place.address, (*items, blank(place, annotation, items))),
+    )
+
+
+def remove_item(place: Place, index: int) -> None:
+    place.document.apply(
+        f"Remove from {place.address[-1]}", lambda effect: edit.remove(effect, (*place.address, index))
+    )
+
+
+class PairRow(Row):
+    """An input's key: a time, and a value of the input's kind."""
+
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self.head.addStretch()
+
+    def build(self, value: object) -> list[Row]:
+        place, knob = deeper(self.place), self.document.get(self.place.address[:2])
+        own = place.field(type(knob), "value").but(address=(*place.address, 1))
+        time = place.but(
+            address=(*place.address, 0), annotation=float, label="Time", spec=Spec(unit="s", soft=(0, 10))
+        )
+        return [row_for(time), row_for(own)]
+
+
+class TableRow(Row):
+    """A value for some of a choice's options."""
+
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self.head.addStretch()
+        self.head.addWidget(widgets.menu_button("plus", "Add an option", self._missing))
+
+    def form(self, value: dict[str, Any]) -> object:
+        return list(value)
+
+    def build(self, value: dict[str, Any]) -> list[Row]:
+        rows = []
+        for option in value:
+            place = deeper(self.place).but(address=(*self.place.address, option), label=option)
+            row = row_for(place.but(annotation=get_args(self.place.annotation)[1]))
+            row.head.addWidget(widgets.tool_button("close", "Remove", partial(self._remove, option)))
+            rows.append(row)
+        return rows
+
+    def display(self, value: object) -> None:
+        self.setHidden(not self._options())
+
+    def _options(self) -> list[Any]:
+        owner = self.document.get(self.place.address[:-1])
+        knob = self.document.effect.knobs.get(owner.table_input)
+        return list(getattr(knob, "options", ()))
+
+    def _missing(self) -> widgets.MenuItems:
+        table, is_color = self.value, self.place.spec.role == "color"
+        return [
+            (option.name, partial(self.set, {**table, option.name: (0.5,) * 3 if is_color else option.value}))
+            for option in self._options()
+            if option.name not in table
+        ]
+
+    def _remove(self, option: str) -> None:
+        self.set({name: item for name, item in self.value.items() if name != option})
+
+
+class OpeningRow(Row):
+    """Shows the main part of a node, and the rest when asked."""
+
+    def add_opener(self, tip: str) -> None:
+        self.opener = widgets.tool_button("dots-horizontal", tip, self.refresh)
+        self.opener.setCheckable(True)
+        self.head.addWidget(self.opener)
+
+    def mark(self, icon: str | None) -> None:
+        """An icon tells that there is something inside."""
+        if icon != self.opener.property("mark"):
+            self.opener.setProperty("mark", icon)
+            self.opener.setIcon(
+                theme.icon(icon, theme.ACCENT) if icon else theme.icon("dots-horizontal", theme.FAINT)
+            )
+
+    def form(self, value: Any) -> object:
+        return self.opener.isChecked()
+
+
+class ValueRow(OpeningRow):
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self.fields = [
+            simple.number_field(self.document, place.spec, partial(self._edit, end)) for end in (0, 1)
+        ]
+        for field in self.fields:
+            self.head.addWidget(field, 1)
+        self.ranged = widgets.tool_button("dice-5-outline", "Pick at random from a range", self._switch_range)
+        self.ranged.setCheckable(True)
+        self.head.addWidget(self.ranged)
+        self.add_opener("Curves, and the inputs that drive it")
+
+    def build(self, value: Value) -> list[Row]:
+        leaving = ("base",) if self.place.spec.scope == "life" else ("base", "over_life")
+        return field_rows(deeper(self.place), value, leaving) if self.opener.isChecked() else []
+
+    def display(self, value: Value) -> None:
+        readings = Readings.at_rest(self.document.effect.knobs) if value.drivers else None
+        steady = [driver for driver in value.drivers if not driver.influence]
+        driven = [readings.fold(steady, op).item() for op in ("multiply", "add")] if readings else []
+        for field, number in zip(self.fields, value.range, strict=True):
+            field.show_number(number, *driven)
+        self.fields[1].setHidden(not isinstance(value.base, tuple))
+        self.ranged.setChecked(isinstance(value.base, tuple))
+        self.mark(
+            "link-variant"
+            if value.drivers
+            else "chart-bell-curve"
+            if value.over_life or value.over_cycle
+            else None
+        )
+        drivers = "".join(
+            f" {'+' if d.op == 'add' else '÷' if d.inverse else '×'} {d.input}" for d in value.drivers
+        )
+        for field in self.fields:
+            field.setToolTip(widgets.tooltip(drivers and f"This number{drivers}"))
+
+    def _edit(self, end: int, number: float, dragging: bool) -> None:
+        low, high = self.value.range
+        # One end pushes the other along.
+        ends = (min(low, number), number) if end else (number, max(high, number))
+        self.document.set(
+            (*self.place.address, "base"), ends if self.ranged.isChecked() else number, dragging=dragging
+        )
+
+    def _switch_range(self) -> None:
+        low, high = self.value.range
+        self.document.set(
+            (*self.place.address, "base"), (low, high) if self.ranged.isChecked() else (low + high) / 2
+        )
+
+
+class TripleRow(OpeningRow):
+    """A colour or a direction. With an input bound, the row edits the input."""
+
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self._swatch, self._fields = None, []
+        if bare(place.annotation) is Color:
+            self._swatch = swatches.Swatch(lambda: swatches.pick_color(self, self.document, self._source()))
+            self.head.addWidget(self._swatch, 1)
+        else:
+            spec = Spec(soft=(-1, 1))
+            self._fields = [
+                simple.number_field(self.document, spec, partial(self._edit, n), bar=False) for n in range(3)
+            ]
+        for field in self._fields:
+            self.head.addWidget(field, 1)
+        self.add_opener("The input that sets it")
+
+    def build(self, value: Triple) -> list[Row]:
+        return field_rows(deeper(self.place), value, ("value",)) if self.opener.isChecked() else []
+
+    def display(self, value: Any) -> None:
+        numbers = self.document.get(self._source())
+        if self._swatch:
+            self._swatch.show_fill(widgets.qcolor(numbers))
+        for field, number in zip(self._fields, numbers, strict=False):
+            field.show_number(number)
+        self.mark("link-variant" if value.input else None)
+
+    def _source(self) -> Any:
+        return swatches.source_of(self.document.effect, self.place.address, self.value)
+
+    def _edit(self, index: int, number: float, dragging: bool) -> None:
+        self.document.set((*self._source(), index), number, dragging=dragging)

@@ -1,0 +1,156 @@
+"""Rows for fields that hold no other fields."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, get_args
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QLineEdit
+
+from billow.model import edit
+from billow.model.node import Spec
+from billow.ui import dialogs, swatches, widgets
+from billow.ui.document import Document
+from billow.ui.inspector.row import Place, Row
+from billow.ui.number_field import NumberField
+
+_PICTURES = "Pictures (*.png *.jpg *.jpeg *.tga *.webp *.dds *.bmp *.tif *.tiff *.gif)"
+
+
+def number_field(document: Document, spec: Spec, edited: Any, **options: Any) -> NumberField:
+    field = NumberField(spec, **options)
+    field.edited.connect(edited)
+    field.released.connect(document.end_drag)
+    field.refused.connect(document.refused)
+    return field
+
+
+class NumberRow(Row):
+    def __init__(self, place: Place, whole: bool = False) -> None:
+        super().__init__(place)
+        self.field = number_field(
+            self.document, place.spec, lambda n, drag: self.set(n, dragging=drag), whole=whole
+        )
+        self.head.addWidget(self.field, 1)
+
+    def display(self, value: float) -> None:
+        self.field.show_number(value)
+
+
+class NumbersRow(Row):
+    """A vector, or a pair."""
+
+    def __init__(self, place: Place, count: int) -> None:
+        super().__init__(place)
+        spec = replace(place.spec, unit="")
+        self.fields = [
+            number_field(self.document, spec, partial(self._edit, n), bar=False) for n in range(count)
+        ]
+        for field in self.fields:
+            field.setToolTip(widgets.tooltip(place.spec.unit))
+            self.head.addWidget(field, 1)
+
+    def _edit(self, index: int, number: float, dragging: bool) -> None:
+        self.document.set((*self.place.address, index), number, dragging=dragging)
+
+    def display(self, value: tuple[float, ...]) -> None:
+        for field, number in zip(self.fields, value, strict=True):
+            field.show_number(number)
+
+
+class ColorRow(Row):
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self.swatch = swatches.Swatch(lambda: swatches.pick_color(self, self.document, place.address))
+        self.head.addWidget(self.swatch, 1)
+
+    def display(self, value: tuple[float, ...]) -> None:
+        self.swatch.show_fill(widgets.qcolor(value))
+
+
+class SwitchRow(Row):
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self.box = widgets.configured(QCheckBox(), focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.box.clicked.connect(lambda on: self.set(on))
+        self.head.addWidget(self.box, 1)
+
+    def display(self, value: bool) -> None:
+        self.box.setChecked(value)
+
+
+class ChoiceRow(Row):
+    """One of a Literal's words, a choice's options, or the names of the effect's inputs or emitters."""
+
+    def __init__(self, place: Place, optional: bool = False) -> None:
+        super().__init__(place)
+        self._optional = optional
+        self.choice = widgets.Choice(self.set)
+        self.head.addWidget(self.choice, 1)
+
+    def display(self, value: str | None) -> None:
+        self.choice.offer(
+            ({None: "none"} if self._optional else {}) | {name: name for name in self._names()}, value
+        )
+
+    def _names(self) -> list[str]:
+        effect, place = self.document.effect, self.place
+        match place.spec.role:
+            case "input":
+                return [knob.name for knob in effect.inputs if knob.kind in place.spec.kinds]
+            case "emitter":
+                own = place.address[1] if place.address[0] == "emitters" else None
+                return [emitter.name for index, emitter in enumerate(effect.emitters) if index != own]
+            case "option":
+                return list(self.document.get(place.address[:2]).names)
+        return list(get_args(place.annotation))
+
+
+class TextRow(Row):
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self.line = widgets.configured(QLineEdit(), focusPolicy=Qt.FocusPolicy.ClickFocus)
+        self.line.editingFinished.connect(self._finish)
+        self.line.returnPressed.connect(self.line.clearFocus)
+        self.head.addWidget(self.line, 1)
+        if place.spec.role == "file":
+            self.head.addWidget(widgets.tool_button("folder-open-outline", "Choose a file", self._browse))
+
+    def display(self, value: str) -> None:
+        if value != self.line.text() and not self.line.isModified():
+            self.line.setText(value)
+            self.line.setCursorPosition(len(value) if self.place.spec.role == "file" else 0)
+
+    def _finish(self) -> None:
+        if not self.line.isModified():
+            return
+        self.line.setModified(False)
+        text, address = self.line.text().strip(), self.place.address
+        if self.place.spec.role == "file" and text:
+            folder = self.document.path.parent if self.document.path else Path.cwd()
+            text = str(folder / text)
+        if address[-1] != "name":
+            self.set(text)
+        elif not self.document.apply("Rename", lambda effect: edit.rename(effect, address[:-1], text)):
+            self.refresh()
+
+    def _browse(self) -> None:
+        if chosen := dialogs.file_to_open(self, "Choose a file", self.value, _PICTURES):
+            self.set(chosen)
+
+
+class CurveRow(Row):
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self.swatch = swatches.Swatch(lambda: self.document.focus_asked.emit(place.address))
+        self.swatch.setToolTip("Click to edit")
+        self.head.addWidget(self.swatch, 1)
+
+    def display(self, value: Any) -> None:
+        self.swatch.show_curve(value, min(value.keys[0][0], 0), max(value.keys[-1][0], 1))
+
+
+class GradientRow(CurveRow):
+    def display(self, value: Any) -> None:
+        self.swatch.show_fill(swatches.gradient_brush(self.document.effect, value))

@@ -1,0 +1,97 @@
+"""The menu bar, and the actions that it shares with the timeline."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from billow.ui import theme
+from billow.ui.document import Document
+from billow.ui.files import Files
+from billow.ui.playback import Playback
+from billow.ui.viewport import Viewport
+
+_Key = QKeySequence.StandardKey
+
+
+class Menus:
+    def __init__(
+        self, window: QMainWindow, document: Document, files: Files, playback: Playback, viewport: Viewport
+    ) -> None:
+        self.actions: dict[str, QAction] = {}
+        bar = window.menuBar()
+        self._file(bar.addMenu("&File"), window, files)
+        self._edit(bar.addMenu("&Edit"), document)
+        self._view(bar.addMenu("&View"), document, viewport)
+        self.transport = self._play(bar.addMenu("&Play"), playback)
+        self.panels = bar.addMenu("&Window")
+
+    def add(
+        self, menu: QMenu, text: str, run: Callable[[], object], keys: Any = None, icon: str = ""
+    ) -> QAction:
+        action = self.actions[text.replace("&", "").rstrip("…")] = menu.addAction(text)
+        action.triggered.connect(lambda: run())
+        if keys:
+            action.setShortcut(QKeySequence(keys))
+            action.setToolTip(f"{action.iconText()} ({action.shortcut().toString()})")
+            # Also while a floating panel, or the viewport's own window, has the focus.
+            action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
+        if icon:
+            action.setIcon(theme.icon(icon))
+        return action
+
+    def _switch(
+        self, menu: QMenu, text: str, on: bool, changed: Callable[[bool], object], **options: Any
+    ) -> QAction:
+        action = self.add(menu, text, lambda: None, **options)
+        action.setCheckable(True)
+        action.setChecked(on)
+        action.toggled.connect(changed)
+        return action
+
+    def _file(self, menu: QMenu, window: QMainWindow, files: Files) -> None:
+        self.add(menu, "&New", files.new, _Key.New)
+        self.add(menu, "&Open…", files.choose_and_open, _Key.Open)
+        menu.addSeparator()
+        self.add(menu, "&Save", files.save, _Key.Save)
+        self.add(menu, "Save &As…", files.save_as, "Ctrl+Shift+S")
+        self.add(menu, "&Export as JSON…", files.export, "Ctrl+E")
+        menu.addSeparator()
+        self.add(menu, "&Quit", window.close, "Ctrl+Q")
+
+    def _edit(self, menu: QMenu, document: Document) -> None:
+        undo, redo = document.history.createUndoAction(menu), document.history.createRedoAction(menu)
+        for name, action, keys in (("Undo", undo, ["Ctrl+Z"]), ("Redo", redo, ["Ctrl+Shift+Z", "Ctrl+Y"])):
+            action.setShortcuts([QKeySequence(key) for key in keys])
+            action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
+            menu.addAction(action)
+            self.actions[name] = action
+
+    def _view(self, menu: QMenu, document: Document, viewport: Viewport) -> None:
+        def change(name: str, value: object) -> None:
+            setattr(viewport, name, value)
+            viewport.update()
+
+        self.add(menu, "&Frame All", viewport.frame_all, "F")
+        self.add(menu, "&Reset Camera", viewport.reset_camera, "R")
+        self.add(menu, "&Keep This View", lambda: document.set(("stage", "camera"), dict(viewport.camera)))
+        menu.addSeparator()
+        self._switch(menu, "&Stage", True, lambda on: change("shows_stage", on))
+        self._switch(menu, "Full &Quality", False, lambda on: change("quality", "full" if on else "auto"))
+
+    def _play(self, menu: QMenu, playback: Playback) -> list[QAction]:
+        transport = [
+            self.add(menu, "Go to &Start", lambda: playback.seek(0.0), "Home", "skip-backward"),
+            self.add(menu, "Step &Back", lambda: playback.step(-1), ",", "step-backward"),
+            play := self.add(
+                menu, "&Play or Pause", lambda: playback.play(not playback.playing), "Space", "play"
+            ),
+            self.add(menu, "Step &Forward", lambda: playback.step(1), ".", "step-forward"),
+            self._switch(
+                menu, "&Loop", True, lambda on: setattr(playback, "loops", on), keys="L", icon="repeat"
+            ),
+        ]
+        playback.switched.connect(lambda: play.setIcon(theme.icon("pause" if playback.playing else "play")))
+        return transport

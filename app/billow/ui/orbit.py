@@ -1,0 +1,55 @@
+"""Moving a camera by hand."""
+
+import math
+
+import numpy as np
+
+from billow.model.curve import Floats
+from billow.model.stage import Camera
+from billow.render.view import basis
+
+_NEAREST, _FARTHEST = 0.05, 1e5
+_STEEPEST = math.radians(89)
+
+
+def orbited(camera: Camera, around: float, up: float) -> Camera:
+    """Angles are in radians."""
+    x, y, z = np.subtract(camera.eye, camera.target)
+    heading = math.atan2(x, z) + around
+    pitch = min(max(math.atan2(y, math.hypot(x, z)) + up, -_STEEPEST), _STEEPEST)
+    back = np.array(
+        [math.sin(heading) * math.cos(pitch), math.sin(pitch), math.cos(heading) * math.cos(pitch)]
+    )
+    return _placed(camera, np.array(camera.target), back, _distance(camera))
+
+
+def panned(camera: Camera, right: float, up: float) -> Camera:
+    """Distances are in heights of the picture."""
+    axes, height = basis(camera), 2 * _distance(camera) * math.tan(math.radians(camera.fov) / 2)
+    return _placed(
+        camera, camera.target + (axes[0] * right + axes[1] * up) * height, -axes[2], _distance(camera)
+    )
+
+
+def zoomed(camera: Camera, factor: float) -> Camera:
+    return _placed(camera, np.array(camera.target), -basis(camera)[2], _distance(camera) / factor)
+
+
+def framing(camera: Camera, centres: Floats, radii: Floats, aspect: float) -> Camera:
+    """From the same side, just far enough to see all of these balls."""
+    axes = basis(camera)
+    seen = centres @ axes.T
+    middle = ((seen - radii[:, None]).min(0) + (seen + radii[:, None]).max(0)) / 2
+    seen -= middle
+    slope = math.tan(math.radians(camera.fov) / 2)
+    needed = ((np.abs(seen[:, :2]) + radii[:, None]) / (slope * aspect, slope)).max(1) - seen[:, 2]
+    return _placed(camera, middle @ axes, -axes[2], max(float(needed.max()) * 1.08, 0.5))
+
+
+def _distance(camera: Camera) -> float:
+    return math.dist(camera.eye, camera.target)
+
+
+def _placed(camera: Camera, target: Floats, back: Floats, distance: float) -> Camera:
+    eye = target + back * min(max(distance, _NEAREST), _FARTHEST)
+    return camera.model_copy(update={"eye": tuple(eye.tolist()), "target": tuple(target.tolist())})

@@ -1,0 +1,65 @@
+"""The editor's clock."""
+
+from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
+
+from billow.ui import widgets
+from billow.ui.document import Document
+
+FRAME = 1 / 60
+# After a stall, such as a dialog or a compile, go on from where it was.
+_LONGEST_TICK = 0.5
+
+
+class Playback(QObject):
+    moved = Signal()
+    switched = Signal()
+    """It started or stopped playing."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.time = 0.0
+        self.loops = True
+        self._document = document
+        self._watch = QElapsedTimer()
+        self._timer = widgets.configured(
+            QTimer(self), interval=int(FRAME * 1000), timerType=Qt.TimerType.PreciseTimer
+        )
+        self._timer.timeout.connect(self._tick)
+        document.opened.connect(self._start_over)
+
+    @property
+    def playing(self) -> bool:
+        return self._timer.isActive()
+
+    @property
+    def length(self) -> float:
+        return self._document.effect.preview.length
+
+    def play(self, playing: bool = True) -> None:
+        if playing:
+            if self.time >= self.length:
+                self.seek(0.0)
+            self._watch.start()
+            self._timer.start()
+        else:
+            self._timer.stop()
+        self.switched.emit()
+
+    def seek(self, time: float) -> None:
+        self.time = min(max(time, 0.0), self.length)
+        self.moved.emit()
+
+    def step(self, frames: int) -> None:
+        self.play(False)
+        self.seek((round(self.time / FRAME) + frames) * FRAME)
+
+    def _start_over(self) -> None:
+        self.seek(self._document.effect.preview.moment)
+        self.play()
+
+    def _tick(self) -> None:
+        time = self.time + min(self._watch.nsecsElapsed() / 1e9, _LONGEST_TICK)
+        self._watch.start()
+        if time >= self.length and not self.loops:
+            self.play(False)
+        self.seek(time % self.length if self.loops else time)

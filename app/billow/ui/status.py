@@ -1,0 +1,59 @@
+"""What the status bar says."""
+
+from PySide6.QtCore import QElapsedTimer, Qt, QTimer
+from PySide6.QtWidgets import QLabel, QSizePolicy
+
+from billow.ui import theme, widgets
+from billow.ui.document import Document
+from billow.ui.playback import Playback
+from billow.ui.viewport import Viewport
+
+_HINT = "Drag to orbit  ·  Right-drag to pan  ·  Wheel to zoom  ·  F frames all  ·  Space plays"
+
+
+class StatusLine(QLabel):
+    """Why an edit was refused, for a while, and otherwise how to move about."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(_HINT)
+        widgets.configured(self, textFormat=Qt.TextFormat.PlainText, indent=6)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._timer = widgets.configured(QTimer(self), singleShot=True, interval=8000)
+        self._timer.timeout.connect(self._rest)
+        document.refused.connect(self._refuse)
+        document.changed.connect(self._rest)
+
+    def _refuse(self, reason: str) -> None:
+        self.setText("Not changed. " + reason.replace("\n", "; "))
+        self.setToolTip(widgets.tooltip(reason))
+        self.setStyleSheet(f"color: {theme.WARNING}")
+        self._timer.start()
+
+    def _rest(self) -> None:
+        if self.text() != _HINT:
+            self.setText(_HINT)
+            self.setToolTip("")
+            self.setStyleSheet("")
+
+
+class FrameRate(QLabel):
+    def __init__(self, viewport: Viewport, playback: Playback) -> None:
+        super().__init__()
+        widgets.configured(self, alignment=Qt.AlignmentFlag.AlignRight, indent=6)
+        self.setFixedWidth(80)
+        self._playback, self._frames, self._watch = playback, 0, QElapsedTimer()
+        viewport.frameSwapped.connect(self._count)
+        playback.switched.connect(self._start_over)
+        self._start_over()
+
+    def _start_over(self) -> None:
+        self._frames = 0
+        self._watch.start()
+        if not self._playback.playing:
+            self.clear()
+
+    def _count(self) -> None:
+        self._frames += 1
+        if self._playback.playing and self._watch.elapsed() > 1000:
+            self.setText(f"{self._frames * 1000 / self._watch.elapsed():.0f} fps")
+            self._start_over()

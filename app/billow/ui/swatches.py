@@ -1,0 +1,92 @@
+"""Buttons that show a colour, a curve or a gradient."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QLinearGradient, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QAbstractButton, QColorDialog, QSizePolicy, QWidget
+
+from billow.model.color_space import to_linear, to_srgb
+from billow.model.curve import Curve, Floats
+from billow.model.effect import Effect
+from billow.model.node import Address
+from billow.model.value import Color, Gradient
+from billow.ui import theme
+from billow.ui.document import Document
+from billow.ui.widgets import qcolor
+
+_SAMPLES = np.linspace(0, 1, 65)
+
+
+def source_of(effect: Effect, address: Address, color: Color) -> Address:
+    """Where a colour's three numbers are kept: with it, or in its input."""
+    return ("inputs", list(effect.knobs).index(color.input), "value") if color.input else (*address, "value")
+
+
+def shown_color(effect: Effect, color: Color) -> Sequence[float]:
+    return effect.knobs[color.input].value if color.input else color.value  # type: ignore[return-value]
+
+
+def sample_gradient(effect: Effect, gradient: Gradient, places: Floats) -> Floats:
+    """sRGB rows, mixed in linear light as the shaders mix them."""
+    light = to_linear([shown_color(effect, stop.color) for stop in gradient.stops])
+    return to_srgb(np.stack([np.interp(places, [stop.at for stop in gradient.stops], c) for c in light.T], 1))
+
+
+def gradient_brush(effect: Effect, gradient: Gradient) -> QBrush:
+    fill = QLinearGradient(0, 0, 1, 0)
+    fill.setCoordinateMode(QLinearGradient.CoordinateMode.ObjectMode)
+    for place, srgb in zip(_SAMPLES, sample_gradient(effect, gradient, _SAMPLES), strict=True):
+        fill.setColorAt(place, qcolor(srgb))
+    return QBrush(fill)
+
+
+def pick_color(parent: QWidget, document: Document, address: Address) -> None:
+    """The viewport follows the dialog, and Cancel puts the colour back."""
+    before = document.get(address)
+    dialog = QColorDialog(qcolor(before), parent.window())
+    dialog.currentColorChanged.connect(
+        lambda color: document.set(
+            address, [round(level / 255, 4) for level in color.getRgb()[:3]], dragging=True
+        )
+    )
+    if not dialog.exec():
+        document.set(address, before, dragging=True)
+    document.end_drag()
+    dialog.deleteLater()
+
+
+class Swatch(QAbstractButton):
+    def __init__(self, clicked: Callable[[], object]) -> None:
+        super().__init__()
+        self._fill = QBrush(QColor(theme.FIELD))
+        self._line: Floats | None = None
+        self.setFixedHeight(20)
+        self.setMinimumWidth(36)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.clicked.connect(lambda: clicked())
+
+    def show_fill(self, fill: QBrush | QColor) -> None:
+        self._fill = QBrush(fill)
+        self.update()
+
+    def show_curve(self, curve: Curve, start: float, end: float) -> None:
+        ys = curve(start + _SAMPLES * (end - start))
+        low, high = min(ys.min(), 0.0), max(ys.max(), 1e-9)
+        self._line = (ys - low) / (high - low)
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(self._fill)
+            painter.drawRoundedRect(self.rect(), 3, 3)
+            if self._line is not None:
+                box = QRectF(self.rect()).adjusted(3, 3, -3, -3)
+                xs, ys = box.left() + _SAMPLES * box.width(), box.bottom() - self._line * box.height()
+                painter.setPen(QPen(QColor(theme.ACCENT), 1.5))
+                painter.drawPolyline([QPointF(x, y) for x, y in zip(xs, ys, strict=True)])

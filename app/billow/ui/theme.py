@@ -1,0 +1,68 @@
+"""The editor's colours and icons."""
+
+from functools import cache
+
+import qtawesome
+from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+WINDOW, PANEL, FIELD, RAISED = "#1b1d21", "#24272c", "#181a1d", "#30343b"
+TEXT, FAINT, ACCENT, FILL, WARNING = "#d8dbe0", "#8b929c", "#5aa7f0", "#2f4f6f", "#f0b45a"
+
+_STYLE = f"""
+QMainWindow, QMenuBar, QStatusBar {{ background: {WINDOW}; }}
+QMainWindow::separator {{ background: {WINDOW}; width: 4px; height: 4px; }}
+QDockWidget::title {{ background: {WINDOW}; padding: 5px 8px; }}
+QStatusBar, QStatusBar QLabel, QLabel[faint="true"] {{ color: {FAINT}; }}
+QStatusBar::item {{ border: none; }}
+QListView, QScrollArea {{ border: none; background: {PANEL}; outline: none; }}
+QListView::item {{ padding: 3px; border-radius: 3px; }}
+QListView::item:hover {{ background: {RAISED}; }}
+QListView::item:selected {{ background: {FILL}; color: white; }}
+QLineEdit {{ background: {FIELD}; border: 1px solid {FIELD}; border-radius: 3px; padding: 1px 3px; }}
+QLineEdit:focus {{ border-color: {ACCENT}; }}
+NumberField {{ background: transparent; border-color: transparent; }}
+QCheckBox::indicator:unchecked, QListView::indicator:unchecked {{
+    border: 1px solid #59606a; border-radius: 2px; background: {FIELD}; width: 11px; height: 11px;
+}}
+QComboBox {{ background: {RAISED}; }}
+QToolButton {{ border: none; border-radius: 3px; padding: 3px; }}
+QToolButton:hover {{ background: {RAISED}; }}
+QToolButton:checked {{ background: {FILL}; }}
+QToolButton::menu-indicator {{ image: none; }}
+QToolButton#heading {{ background: {RAISED}; font-weight: bold; padding: 4px; }}
+QTabBar::tab {{ padding: 4px 10px; color: {FAINT}; border-bottom: 2px solid transparent; }}
+QTabBar::tab:selected {{ color: {TEXT}; border-color: {ACCENT}; }}
+QScrollBar:vertical {{ background: {PANEL}; width: 10px; }}
+QScrollBar::handle:vertical {{ background: #454b54; border-radius: 3px; margin: 2px; min-height: 30px; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; width: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+QToolTip {{ background: {RAISED}; color: {TEXT}; border: 1px solid {FAINT}; padding: 4px; }}
+QLabel#notice {{ background: #4a3a1c; color: {WARNING}; padding: 6px 10px; }}
+"""
+
+
+def apply(application: QApplication) -> None:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(RAISED), QColor(PANEL))
+    for roles, color in (
+        ((role.WindowText, role.Text, role.ButtonText), TEXT),
+        ((role.Base,), FIELD),
+        ((role.Highlight,), FILL),
+        ((role.Accent, role.Link), ACCENT),
+        ((role.PlaceholderText,), FAINT),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(color))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor("#5d636c"))
+    application.setStyle("Fusion")
+    application.setPalette(palette)
+    application.setStyleSheet(_STYLE)
+    application.setWindowIcon(icon("weather-windy", ACCENT))
+
+
+@cache
+def icon(name: str, color: str = TEXT) -> QIcon:
+    """One of the Material Design icons."""
+    return QIcon(qtawesome.icon(f"mdi6.{name}", color=color))

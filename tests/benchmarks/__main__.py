@@ -1,0 +1,102 @@
+"""Times Billow and its peers side by side: python -m tests.benchmarks [GROUP...]. See docs/speed.md."""
+
+import json
+import os
+import platform
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+
+from tests.benchmarks import peers
+
+ROOT = Path(__file__).parents[2]
+SCREEN = ["xvfb-run", "-a", "-s", "-screen 0 1600x900x24"] if sys.platform == "linux" else []
+
+
+def measure(module, *arguments, window=False):
+    """Each in a process of its own, so that none inherits another's memory or caches."""
+    screen = SCREEN if window and not os.getenv("DISPLAY") else []
+    command = [*screen, sys.executable, "-m", f"tests.benchmarks.{module}", *map(str, arguments)]
+    return json.loads(subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout)
+
+
+def row(*cells):
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def heading(*cells):
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def against(work, ours, theirs, target):
+    if theirs is None:
+        row(work, f"{ours:.1f} ms", "not installed", "", f"{target}×")
+    else:
+        verdict = "" if theirs / ours >= target else " MISSED"
+        row(work, f"{ours:.1f} ms", f"{theirs:.1f} ms", f"{theirs / ours:.1f}×", f"{target}×{verdict}")
+
+
+def frames():
+    heading("Frame", "Billow", "Godot 3", "Ratio", "Target")
+    for workload, count, targets in (
+        ("smoke", 256, {"full": 3, "auto": 8}),
+        ("sparks", 100_000, {"auto": 2}),
+        ("sparks", 1_000_000, {"auto": 2}),
+    ):
+        godot = peers.godot_frame(workload, count)
+        for quality, target in targets.items():
+            ours = measure("api", "frame", workload, count, quality)
+            name = f"smoke, `{quality}`" if workload == "smoke" else f"{count:,} sparks"
+            note = f" ({ours['psnr']:.1f} dB)" if "psnr" in ours else f" ({ours['peak_mb']:.0f} MB peak)"
+            against(name + note, ours["ms"], godot, target)
+            against(
+                name + ", in the editor",
+                measure("editor", "frame", workload, count, quality, window=True),
+                godot,
+                2,
+            )
+
+
+def simulation():
+    heading("100,000 sparks", "Billow", "three.quarks", "Ratio", "Target")
+    quarks, ours = peers.quarks(100_000), measure("api", "simulation", "sparks", 100_000)
+    against("one step", ours["step"], quarks and quarks["step_ms"], 4)
+    against("seek from 0 to 4 s", ours["seek 4"], quarks and quarks["seek_ms"], 10)
+    row(
+        "seek to 1 hour, against 10 s",
+        f"{ours['seek 3600']:.1f} ms, {ours['seek 10']:.1f} ms",
+        "",
+        "",
+        "at most 2×",
+    )
+
+
+def presets():
+    heading("Preset", "Seek to 10 s", "Seek to 1 hour", "Editor frame", "Edit to picture")
+    editor = measure("editor", "presets", window=True)
+    for name, seeks in measure("api", "presets").items():
+        row(f"`{name}`", *(f"{ms:.1f} ms" for ms in (*seeks, *editor[name])))
+
+
+def commands():
+    heading("Command", "Start to finish")
+    for command, ms in measure("commands").items():
+        row(f"`billow {command}`", f"{ms / 1000:.2f} s")
+
+
+GROUPS = {group.__name__: group for group in (frames, simulation, presets, commands)}
+
+
+@click.command()
+@click.argument("groups", nargs=-1, type=click.Choice(list(GROUPS)))
+def main(groups):
+    print(f"{os.cpu_count()} {platform.machine()} cores, {measure('api', 'renderer')}")
+    for name in groups or GROUPS:
+        GROUPS[name]()
+
+
+main()

@@ -1,0 +1,28 @@
+"""Measurements of the command line, start-up included."""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from tests.benchmarks.timing import median_ms
+
+COMMANDS = (
+    "presets",
+    "check chimney-smoke",
+    "export chimney-smoke --to json -o out.json",
+    "render chimney-smoke -o out.png",
+    "render sparks.json --set particle_count=1000000 -o out.png",
+    "particles chimney-smoke",
+    "particles sparks.json",
+)
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copy(Path(__file__).parent / "effects" / "sparks.json", folder)
+        run = partial(subprocess.run, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        lines = {command: [sys.executable, "-m", "billow", *command.split()] for command in COMMANDS}
+        print(json.dumps({command: median_ms(partial(run, line), 3, 1) for command, line in lines.items()}))

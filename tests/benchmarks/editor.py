@@ -1,0 +1,68 @@
+"""Measurements in the editor's window: from a change to the moment its picture has been presented."""
+
+from itertools import count as numbers
+
+from PySide6.QtCore import QEventLoop
+from PySide6.QtTest import QTest
+
+import billow
+from billow.ui import application
+from billow.ui.main_window import MainWindow
+from tests.benchmarks.timing import SIZE, answer, median_ms, workload
+
+APPLICATION = application.start()
+
+
+def open_window(size):
+    window = MainWindow()
+    window.view.setFixedSize(*size)
+    if size == SIZE:
+        # The inspector and the timeline are all that fit beside it.
+        for name, dock in window.docks.items():
+            dock.setVisible(name == "Inspector")
+    window.setFixedSize(1600, 900)
+    window.show()
+    QTest.qWaitForWindowExposed(window.viewport)
+    while window.presets.pending:
+        QTest.qWait(100)
+    assert (window.viewport.width(), window.viewport.height()) == size
+    return window
+
+
+def presented_ms(window, change, runs=21):
+    def work():
+        loop = QEventLoop()
+        window.viewport.frameSwapped.connect(loop.quit)
+        change()
+        loop.exec()
+        window.viewport.frameSwapped.disconnect(loop.quit)
+
+    return median_ms(work, runs)
+
+
+def frame_ms(window, effect):
+    window.document.open(effect, None)
+    window.playback.play(False)
+    QTest.qWait(100)
+    return presented_ms(window, lambda: window.playback.step(1))
+
+
+def frame(name, count, quality):
+    window = open_window(SIZE)
+    window.viewport.shows_stage, window.viewport.quality = False, quality
+    return frame_ms(window, workload(name, count))
+
+
+def presets():
+    window, seeds = open_window((960, 540)), numbers(2)
+    return {
+        name: (
+            frame_ms(window, billow.load(name)),
+            presented_ms(window, lambda: window.document.set(("seed",), next(seeds)), 5),
+        )
+        for name in billow.presets()
+    }
+
+
+if __name__ == "__main__":
+    answer(frame, presets)

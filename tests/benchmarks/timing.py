@@ -1,0 +1,33 @@
+"""What the benchmark's processes share."""
+
+import json
+import statistics
+import sys
+import time
+from pathlib import Path
+
+import billow
+
+SIZE = 1280, 720
+
+
+def workload(name, count):
+    return billow.load(Path(__file__).parent / "effects" / f"{name}.json").with_inputs(
+        {"particle_count": count}
+    )
+
+
+def median_ms(work, runs=21, warm_up=4, before=lambda: None):
+    times = []
+    for _ in range(warm_up + runs):
+        before()
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times[warm_up:]) * 1000
+
+
+def answer(*measurements):
+    """Runs the measurement that the command line names, and prints its result."""
+    chosen = next(measurement for measurement in measurements if measurement.__name__ == sys.argv[1])
+    print(json.dumps(chosen(*sys.argv[2:])))
