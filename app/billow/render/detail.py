@@ -10,7 +10,7 @@ from billow.sim.plan import Plan
 
 _DIVISORS = (4, 3, 2)
 # The pixels of the smaller picture that the finest feature must span.
-_PIXELS_IN_A_FEATURE = 3.6
+_PIXELS_IN_A_FEATURE = 4.5
 
 
 def finest_feature(plan: Plan, pictures: Pictures) -> float:

@@ -30,7 +30,7 @@ class Route:
     def headings(self, travelled: Floats) -> Floats:
         along = self._along(travelled)
         if not self._smooth:
-            return self._headings.take(self._leg(along), axis=0)
+            return np.asarray(self._headings[self._leg(along)])
         middles = (self._marks[:-1] + self._marks[1:]) / 2
         return np.stack([np.interp(along, middles, axis) for axis in self._headings.T], 1)
 

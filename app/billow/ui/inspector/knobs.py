@@ -7,15 +7,16 @@ from billow.model.inputs import Input, NumberInput
 from billow.model.node import Spec
 from billow.ui import widgets
 from billow.ui.inspector.row import Place, Row
-from billow.ui.inspector.rows import OpeningRow, deeper, field_rows, remove_item, row_for
+from billow.ui.inspector.rows import field_rows, remove_item, row_for
 from billow.ui.inspector.simple_rows import NumberRow
+from billow.ui.inspector.value_rows import OpeningRow
 
 
 class KnobRow(OpeningRow):
     """An input's value and, when opened, its definition."""
 
     def __init__(self, place: Place, remove: Any) -> None:
-        super().__init__(place)
+        super().__init__(place, field_rows)
         self.label.hide()
         self.knob: Row | None = None
         self._looks: object = None
@@ -28,7 +29,7 @@ class KnobRow(OpeningRow):
 
     def build(self, value: Input) -> list[Row]:
         self.remove.setHidden(not self.opener.isChecked())
-        return field_rows(deeper(self.place), value, ("value",)) if self.opener.isChecked() else []
+        return self.inner_rows(value, ("value",))
 
     def display(self, value: Input) -> None:
         place = self.place.field(type(value), "value").but(label=widgets.title(value.name), help=value.help)

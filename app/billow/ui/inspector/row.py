@@ -38,6 +38,10 @@ class Place:
             spec=spec_of(owner, name),
         )
 
+    def deeper(self) -> Self:
+        """A row with no label needs no indent below it."""
+        return replace(self, depth=self.depth + bool(self.label))
+
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
 

@@ -12,12 +12,12 @@ from PySide6.QtWidgets import QCheckBox
 from billow.model import edit
 from billow.model.curve import Curve
 from billow.model.node import Node, Spec
-from billow.model.readings import Readings
-from billow.model.value import Color, Gradient, Triple, Value
-from billow.ui import swatches, theme, widgets
+from billow.model.value import Gradient, Triple, Value
+from billow.ui import widgets
 from billow.ui.inspector import simple_rows as simple
 from billow.ui.inspector.blanks import bare, blank, kind_of, members
 from billow.ui.inspector.row import Place, Row
+from billow.ui.inspector.value_rows import TripleRow, ValueRow
 
 _HIDDEN = ("kind", "format_version")
 
@@ -40,15 +40,15 @@ def row_for(place: Place) -> Row:
         return TableRow(place)
     if first in (int, float):
         return simple.NumberRow(place, whole=first is int)
-    if issubclass(first, Triple):
-        return TripleRow(place)
+    if issubclass(first, Triple | Value):
+        return (ValueRow if first is Value else TripleRow)(place, field_rows)
     plain = {
         bool: simple.SwitchRow,
         str: simple.TextRow,
         Curve: simple.CurveRow,
         Gradient: simple.GradientRow,
     }
-    row: Row = {**plain, Value: ValueRow}.get(first, NodeRow)(place)
+    row: Row = plain.get(first, NodeRow)(place)
     return row
 
 
@@ -56,11 +56,6 @@ def field_rows(place: Place, node: Node, leaving: Collection[str] = ()) -> list[
     """A row for each field of the node at `place`."""
     names = [name for name in type(node).model_fields if name not in (*_HIDDEN, *leaving)]
     return [row_for(place.field(type(node), name)) for name in names]
-
-
-def deeper(place: Place) -> Place:
-    """A row with no label needs no indent below it."""
-    return place.but(depth=place.depth + bool(place.label))
 
 
 class NodeRow(Row):
@@ -82,7 +77,7 @@ class NodeRow(Row):
         return type(value)
 
     def build(self, value: Node) -> list[Row]:
-        return field_rows(deeper(self.place), value)
+        return field_rows(self.place.deeper(), value)
 
     def display(self, value: Node) -> None:
         if self.kind:
@@ -132,7 +127,7 @@ class ListRow(Row):
     def build(self, value: tuple[Any, ...]) -> list[Row]:
         rows = []
         for index, item in enumerate(value):
-            place = deeper(self.place).but(address=(*self.place.address, index), label=str(index + 1))
+            place = self.place.deeper().but(address=(*self.place.address, index), label=str(index + 1))
             if isinstance(item, Node):
                 help = (type(item).__doc__ or "").splitlines()[0]
                 place = place.but(annotation=type(item), label=widgets.title(kind_of(type(item))), help=help)
@@ -175,7 +170,7 @@ class PairRow(Row):
         self.head.addStretch()
 
     def build(self, value: object) -> list[Row]:
-        place, knob = deeper(self.place), self.document.get(self.place.address[:2])
+        place, knob = self.place.deeper(), self.document.get(self.place.address[:2])
         own = place.field(type(knob), "value").but(address=(*place.address, 1))
         time = place.but(
             address=(*place.address, 0), annotation=float, label="Time", spec=Spec(unit="s", soft=(0, 10))
@@ -197,7 +192,7 @@ class TableRow(Row):
     def build(self, value: dict[str, Any]) -> list[Row]:
         rows = []
         for option in value:
-            place = deeper(self.place).but(address=(*self.place.address, option), label=option)
+            place = self.place.deeper().but(address=(*self.place.address, option), label=option)
             row = row_for(place.but(annotation=get_args(self.place.annotation)[1]))
             row.head.addWidget(widgets.tool_button("close", "Remove", partial(self._remove, option)))
             rows.append(row)
@@ -221,112 +216,3 @@ class TableRow(Row):
 
     def _remove(self, option: str) -> None:
         self.set({name: item for name, item in self.value.items() if name != option})
-
-
-class OpeningRow(Row):
-    """Shows the main part of a node, and the rest when asked."""
-
-    def add_opener(self, tip: str) -> None:
-        self.opener = widgets.tool_button("dots-horizontal", tip, self.refresh)
-        self.opener.setCheckable(True)
-        self.head.addWidget(self.opener)
-
-    def mark(self, icon: str | None) -> None:
-        """An icon tells that there is something inside."""
-        if icon != self.opener.property("mark"):
-            self.opener.setProperty("mark", icon)
-            self.opener.setIcon(
-                theme.icon(icon, theme.ACCENT) if icon else theme.icon("dots-horizontal", theme.FAINT)
-            )
-
-    def form(self, value: Any) -> object:
-        return self.opener.isChecked()
-
-
-class ValueRow(OpeningRow):
-    def __init__(self, place: Place) -> None:
-        super().__init__(place)
-        self.fields = [
-            simple.number_field(self.document, place.spec, partial(self._edit, end)) for end in (0, 1)
-        ]
-        for field in self.fields:
-            self.head.addWidget(field, 1)
-        self.ranged = widgets.tool_button("dice-5-outline", "Pick at random from a range", self._switch_range)
-        self.ranged.setCheckable(True)
-        self.head.addWidget(self.ranged)
-        self.add_opener("Curves, and the inputs that drive it")
-
-    def build(self, value: Value) -> list[Row]:
-        leaving = ("base",) if self.place.spec.scope == "life" else ("base", "over_life")
-        return field_rows(deeper(self.place), value, leaving) if self.opener.isChecked() else []
-
-    def display(self, value: Value) -> None:
-        readings = Readings.at_rest(self.document.effect.knobs) if value.drivers else None
-        steady = [driver for driver in value.drivers if not driver.influence]
-        driven = [readings.fold(steady, op).item() for op in ("multiply", "add")] if readings else []
-        for field, number in zip(self.fields, value.range, strict=True):
-            field.show_number(number, *driven)
-        self.fields[1].setHidden(not isinstance(value.base, tuple))
-        self.ranged.setChecked(isinstance(value.base, tuple))
-        self.mark(
-            "link-variant"
-            if value.drivers
-            else "chart-bell-curve"
-            if value.over_life or value.over_cycle
-            else None
-        )
-        drivers = "".join(
-            f" {'+' if d.op == 'add' else '÷' if d.inverse else '×'} {d.input}" for d in value.drivers
-        )
-        for field in self.fields:
-            field.setToolTip(widgets.tooltip(drivers and f"This number{drivers}"))
-
-    def _edit(self, end: int, number: float, dragging: bool) -> None:
-        low, high = self.value.range
-        # One end pushes the other along.
-        ends = (min(low, number), number) if end else (number, max(high, number))
-        self.document.set(
-            (*self.place.address, "base"), ends if self.ranged.isChecked() else number, dragging=dragging
-        )
-
-    def _switch_range(self) -> None:
-        low, high = self.value.range
-        self.document.set(
-            (*self.place.address, "base"), (low, high) if self.ranged.isChecked() else (low + high) / 2
-        )
-
-
-class TripleRow(OpeningRow):
-    """A colour or a direction. With an input bound, the row edits the input."""
-
-    def __init__(self, place: Place) -> None:
-        super().__init__(place)
-        self._swatch, self._fields = None, []
-        if bare(place.annotation) is Color:
-            self._swatch = swatches.Swatch(lambda: swatches.pick_color(self, self.document, self._source()))
-            self.head.addWidget(self._swatch, 1)
-        else:
-            spec = Spec(soft=(-1, 1))
-            self._fields = [
-                simple.number_field(self.document, spec, partial(self._edit, n), bar=False) for n in range(3)
-            ]
-        for field in self._fields:
-            self.head.addWidget(field, 1)
-        self.add_opener("The input that sets it")
-
-    def build(self, value: Triple) -> list[Row]:
-        return field_rows(deeper(self.place), value, ("value",)) if self.opener.isChecked() else []
-
-    def display(self, value: Any) -> None:
-        numbers = self.document.get(self._source())
-        if self._swatch:
-            self._swatch.show_fill(widgets.qcolor(numbers))
-        for field, number in zip(self._fields, numbers, strict=False):
-            field.show_number(number)
-        self.mark("link-variant" if value.input else None)
-
-    def _source(self) -> Any:
-        return swatches.source_of(self.document.effect, self.place.address, self.value)
-
-    def _edit(self, index: int, number: float, dragging: bool) -> None:
-        self.document.set((*self._source(), index), number, dragging=dragging)

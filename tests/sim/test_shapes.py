@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from tests.helpers import emitter, particles
+
+
+def born(shape, **launch):
+    found = particles(emitter(count=20_000, shape=shape, launch={"speed": 1, **launch}), 0.001)
+    return found["position"] - found["velocity"] * 0.001, found["velocity"]
+
+
+def assert_even(shares):
+    assert shares.min() >= -1e-4 and shares.max() <= 1 + 1e-4
+    assert_allclose(np.quantile(shares, [0.1, 0.5, 0.9]), [0.1, 0.5, 0.9], atol=0.015)
+
+
+def test_disc():
+    position, velocity = born({"kind": "disc", "radius": 2, "hollow": 0.5})
+    assert_even(((position**2).sum(1) - 1) / 3)
+    assert_even(np.arctan2(position[:, 0], position[:, 2]) / (2 * np.pi) + 0.5)
+    assert_allclose(velocity, np.tile([0, 1, 0], (20_000, 1)), atol=1e-6)
+
+
+def test_sphere():
+    position, velocity = born({"kind": "sphere", "radius": 2})
+    radius = np.linalg.norm(position, axis=1)
+    assert_even((radius / 2) ** 3)
+    assert_even(velocity[:, 0] / 2 + 0.5)
+    assert_allclose(velocity, position / radius[:, None], atol=1e-3)
+
+
+def test_cone():
+    position, velocity = born({"kind": "cone", "radius": 1, "angle": 30, "height": 2})
+    assert_even(position[:, 1] / 2)
+    assert np.degrees(np.arccos(velocity[:, 1])).max() == pytest.approx(30, abs=0.1)
+    assert_even((np.hypot(position[:, 0], position[:, 2]) / (1 + position[:, 1] * np.tan(np.pi / 6))) ** 2)
+
+
+def test_box():
+    position, _ = born({"kind": "box", "width": 1, "height": 2, "depth": 4})
+    for shares in (position / (1, 2, 4) + 0.5).T:
+        assert_even(shares)
+    assert abs(np.corrcoef(position.T) - np.eye(3)).max() < 0.03
+
+
+def test_spread_fills_a_cone_evenly():
+    _, velocity = born({"kind": "point"}, direction=(1, 0, 0), spread=60)
+    assert_even((1 - velocity[:, 0]) * 2)
+    assert_allclose(np.linalg.norm(velocity, axis=1), 1, atol=1e-4)

@@ -1,0 +1,119 @@
+import csv
+import io
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from PIL import Image
+
+import billow
+from billow.cli import main
+from tests.helpers import effect, emitter, identical, particles, picture
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(line):
+    return CliRunner().invoke(main, line.split(), catch_exceptions=False)
+
+
+def process(*arguments, **settings):
+    command = [sys.executable, *arguments]
+    return subprocess.run(command, env=os.environ | settings, capture_output=True, text=True, timeout=60)
+
+
+def test_presets():
+    assert run("presets").stdout.split() == billow.presets()
+
+
+def test_render_gives_the_picture_that_the_api_gives():
+    assert (
+        run("render steam-vent -o out.png --time 1.5 --size 90x60 --seed 3 --set density=0.9").exit_code == 0
+    )
+    expected = picture("steam-vent", 1.5, (90, 60), None, None, seed=3, inputs={"density": 0.9})
+    assert identical(np.asarray(Image.open("out.png")), expected)
+
+
+def test_particles():
+    rows = list(csv.DictReader(io.StringIO(run("particles rocket-trail --time 1").stdout)))
+    expected = particles("rocket-trail", 1)
+    assert [(row["emitter"], int(row["id"])) for row in rows] == expected[["emitter", "id"]].tolist()
+    assert [float(row["y"]) for row in rows] == pytest.approx(expected["position"][:, 1], abs=1e-6)
+
+
+def test_a_name_in_the_csv_stays_text():
+    billow.save(effect(emitter('=1+1,"%d"\nx', count=1)), "odd.json")
+    (row,) = csv.DictReader(io.StringIO(run("particles odd.json --time 1").stdout))
+    assert row["emitter"] == '\'=1+1,"%d"\nx'
+
+
+def test_export_keeps_what_was_set():
+    run(
+        "export ground-dust --to json -o out.json --set surface=rock --set air=off --set ground_color=#ff0000"
+    )
+    expected = {"surface": "rock", "air": False, "ground_color": (1, 0, 0)}
+    assert billow.load("out.json") == billow.load("ground-dust").with_inputs(expected)
+
+
+def test_check_fails_on_errors_but_not_on_advice(tmp_path):
+    billow.save(effect(emitter(sprite={"kind": "puff"})), "stiff.json")
+    billow.save(effect(emitter(sprite={"kind": "texture", "file": "gone.png"})), "lost.json")
+    (tmp_path / "broken.json").write_text("{")
+    advised = run("check stiff.json fog-bank")
+    assert advised.exit_code == 0 and "does not tumble" in advised.stdout and "fog-bank: ok" in advised.stdout
+    failed = run("check broken.json lost.json fog-bank")
+    assert failed.exit_code == 1 and "fog-bank: ok" in failed.stdout
+    assert "broken.json: line 1" in failed.stderr and "gone.png" in failed.stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("render nothing.json -o out.png", "nothing.json: no such file"),
+        ("render fog-bank -o out.xyz", "ends in one of"),
+        ("render fog-bank -o no/folder/out.png --size 8x8", "cannot be written"),
+        ("render fog-bank -o out.png --size big", "WIDTHxHEIGHT"),
+        ("render fog-bank -o out.png --size 99999x9", "1 to 8192"),
+        ("particles fog-bank --time -1", "from 0 to"),
+        ("particles fog-bank --seed -1", "seed"),
+        ("particles fog-bank --set density", "NAME=VALUE"),
+        ("particles fog-bank --set density=0,5", "valid number"),
+        ("particles fog-bank --set wind_direction=1", "three numbers"),
+        ("particles ground-dust --set surface=snad", "did you mean 'sand'"),
+        ("fog-bnak", "did you mean 'fog-bank'"),
+    ],
+)
+def test_errors(line, words):
+    result = run(line)
+    assert result.exit_code != 0 and words in result.stderr and not result.stdout
+
+
+@pytest.mark.parametrize("command", ["presets", "check fog-bank", "--help"])
+def test_light_commands_load_neither_qt_nor_opengl(command):
+    done = process("-X", "importtime", "-m", "billow", *command.split())
+    assert done.returncode == 0 and "billow.cli" in done.stderr
+    assert "PySide6" not in done.stderr and "OpenGL" not in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses Mesa's settings")
+@pytest.mark.parametrize(
+    ("command", "settings", "words"),
+    [
+        (
+            "render fog-bank -o out.png",
+            {"MESA_GL_VERSION_OVERRIDE": "2.1", "__EGL_VENDOR_LIBRARY_DIRS": "none"},
+            "OpenGL 3.3",
+        ),
+        ("fog-bank", {"QT_XCB_GL_INTEGRATION": "none", "QT_QPA_PLATFORM": "xcb"}, "needs OpenGL 3.3"),
+        ("fog-bank", dict.fromkeys(["DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"], ""), "needs a display"),
+    ],
+)
+def test_without_opengl_it_says_so(command, settings, words):
+    done = process("-m", "billow", *command.split(), **settings)
+    assert done.returncode == 1 and words in done.stderr and "Traceback" not in done.stderr

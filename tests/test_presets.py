@@ -1,0 +1,131 @@
+"""The presets behave as their inputs promise."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import billow
+from billow.model.advice import advise
+from tests.helpers import particles, picture
+
+SMOKE = {
+    "chimney-smoke": (48, 4, 4, 0.3, 2.5, 0.55, 0.4),
+    "black-fire-smoke": (96, 5, 5, 0.6, 3, 0.85, 0.4),
+    "steam-vent": (64, 1.6, 2.5, 0.1, 2, 0.45, 0),
+    "rocket-trail": (128, 3, 0.5, 0.08, 4, 0.5, 0.4),
+    "fog-bank": (128, 8, 0.3, 3, 1.5, 0.3, 0),
+}
+KNOBS = (
+    "particle_count",
+    "puff_lifetime",
+    "rise_height",
+    "spawn_radius",
+    "end_scale_multiplier",
+    "density",
+    "wind_strength",
+)
+
+
+def named(found, name):
+    return found[found["emitter"] == name]
+
+
+@pytest.mark.parametrize("name", billow.presets())
+def test_a_preset_starts_empty_shows_something_and_follows_its_own_advice(name):
+    effect = billow.load(name)
+    assert len(particles(name, 0)) == 0
+    assert advise(effect) == []
+    shown, empty = (
+        picture(name, time, (160, 90), None, None).astype(int) for time in (effect.preview.moment, 0)
+    )
+    assert (abs(shown - empty).max(2) > 20).mean() > 0.003
+
+
+@pytest.mark.parametrize("name", SMOKE)
+def test_smoke(name):
+    assert tuple(billow.load(name).knobs[knob].value for knob in KNOBS) == SMOKE[name]
+    count, life, rise, _, _, density, _ = SMOKE[name]
+    found = named(particles(name, 10, inputs={"wind_strength": 0}), "smoke")
+    assert len(found) == count
+    assert_allclose(found["life"], life)
+    assert found["color"][:, 3].max() == pytest.approx(density)
+    if name != "fog-bank":
+        speed = np.linalg.norm(found["velocity"], axis=1)
+        assert 0.699 <= speed.min() * life / rise < 0.8 and 1.1 < speed.max() * life / rise <= 1.201
+        assert np.degrees(np.arccos((found["velocity"][:, 1] / speed).min())) <= 8.01
+
+
+def test_wind_accelerates_along_its_normalised_direction():
+    calm, windy = (named(particles("chimney-smoke", 4, inputs={"wind_strength": n}), "smoke") for n in (0, 2))
+    expected = np.outer(calm["age"], np.array([0.3, 0, 0.1]) / np.hypot(0.3, 0.1) * 2)
+    assert_allclose(windy["velocity"] - calm["velocity"], expected, atol=1e-3)
+
+
+def test_the_end_scale_is_reached_at_death():
+    one, three = (
+        named(particles("chimney-smoke", 4, inputs={"end_scale_multiplier": n}), "smoke") for n in (1, 3)
+    )
+    assert (three["size"] / one["size"])[[0, -1]] == pytest.approx([3, 1], abs=0.05)
+
+
+def test_fog_rests_on_the_ground():
+    assert named(particles("fog-bank", 20), "smoke")["position"][:, 1].min() == pytest.approx(0, abs=1e-5)
+
+
+def test_the_rocket_trail_is_unbroken_at_any_speed():
+    trail = named(particles("rocket-trail", 0.05, inputs={"rocket_speed": 300}), "trail")
+    assert (np.linalg.norm(np.diff(trail["position"], axis=0), axis=1) < trail["size"][1:] / 1.5).all()
+
+
+def dust(time=1.0, **inputs):
+    return named(particles("ground-dust", time, inputs=inputs), "dust")
+
+
+@pytest.mark.parametrize("speed", [10, 40, 100])
+def test_each_wheel_lays_a_puff_every_80_cm(speed):
+    assert len(dust(speed_kmh=speed)) == 2 * round(speed / 3.6 / 0.8)
+
+
+def test_the_surface_sets_opacity_and_only_that():
+    sand, rock = dust(), dust(surface="rock")
+    assert_allclose(rock["color"][:, 3], sand["color"][:, 3] * 0.3, rtol=1e-5)
+    assert_allclose(rock["size"], sand["size"])
+    assert len(dust(surface="metal", wheel_spin=30)) == 0
+
+
+def test_dust_thickens_up_to_the_full_speed():
+    peaks = [dust(speed_kmh=speed)["color"][:, 3].max() for speed in (30, 60, 120)]
+    assert np.divide(peaks, peaks[1]) == pytest.approx([0.5, 1, 1], abs=0.02)
+
+
+def test_a_spinning_wheel_throws_dust_while_standing_still():
+    assert len(dust(speed_kmh=0)) == 0
+    spun = dust(speed_kmh=0, wheel_spin=30)
+    assert len(spun) > 2 * len(dust()) and spun["color"][:, 3].max() > 0.2
+
+
+def test_dust_is_thrown_backward_and_a_little_upward():
+    x, y, _ = dust(air=False, gravity=0)["velocity"].mean(0)
+    assert -x / (40 / 3.6) == pytest.approx(0.18, abs=0.015) and 0 < y < -x
+
+
+@pytest.mark.parametrize(
+    ("inputs", "speed"), [({"air_drag": 5}, 0.12), ({"air_drag": 8, "gravity": 3.27}, 0.04)]
+)
+def test_dust_settles_in_proportion_to_gravity(inputs, speed):
+    assert dust(1.7, **inputs)["velocity"][0] == pytest.approx((0, -speed, 0), abs=0.002)
+
+
+def test_without_air_dust_flies_a_parabola_and_does_not_swell():
+    early, late = dust(0.1, air=False, gravity=1.62)[0], dust(0.5, air=False, gravity=1.62)[0]
+    assert late["velocity"] - early["velocity"] == pytest.approx((0, -1.62 * 0.4, 0), abs=1e-4)
+    assert late["size"] == early["size"]
+
+
+def test_dust_far_from_the_camera_is_hidden():
+    with billow.Player(billow.load("ground-dust")) as player:
+        player.seek(3)
+        camera = billow.Camera(eye=(110, 0, 0), target=(0, 0, 0))
+        near = np.linalg.norm(player.particles()["position"] - camera.eye, axis=1) <= 90
+        assert 0 < near.sum() < len(near)
+        assert player.particles(camera=camera)["id"].tolist() == player.particles()["id"][near].tolist()

@@ -1,0 +1,74 @@
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+
+def pixel(editor, x, y):
+    return editor.plot.mapFromScene(editor.view.mapViewToScene(QPointF(x, y))).toTuple()
+
+
+def test_a_key_is_dragged_added_and_removed(user):
+    editor, plot = user.window.curves, user.window.curves.plot.viewport()
+
+    def keys():
+        return user.effect.emitters[0].look.size.over_life.keys
+
+    user.drag(plot, pixel(editor, 0.3, 1), pixel(editor, 0.5, 2))
+    assert keys()[1] == pytest.approx((0.5, 2), abs=0.05)
+    assert user.document.history.count() == 1
+    place = QPoint(*pixel(editor, 0.8, 0.3))
+    QTest.mouseDClick(plot, Qt.MouseButton.LeftButton, pos=place)
+    QTest.mouseRelease(plot, Qt.MouseButton.LeftButton, pos=place)
+    assert keys()[2] == pytest.approx((0.8, 0.3), abs=0.05)
+    user.type(editor.fields[1], "0.25")
+    assert keys()[2][1] == 0.25
+    user.click(plot, *pixel(editor, *keys()[1]), Qt.MouseButton.RightButton)
+    assert len(keys()) == 3
+
+
+def test_the_first_edit_makes_an_emission_curve(user):
+    editor = user.window.curves
+    editor.tabs.setCurrentIndex(0)
+    user.drag(editor.plot.viewport(), pixel(editor, 1, 1), pixel(editor, 1.01, -0.04))
+    user.choose(editor.interpolation, "linear")
+    curve = user.effect.emitters[0].emission.rate.over_cycle
+    assert (curve.keys, curve.interpolation) == (((0, 1), (1, 0)), "linear")
+
+
+def test_any_curve_opens_from_the_inspector(user):
+    address = "emitters", 0, "launch", "speed", "over_cycle"
+    user.click(user.row(*address[:-1]).opener)
+    user.row(*address).box.click()
+    user.click(user.row(*address).swatch)
+    assert user.window.curves.tabs.address == address
+    user.press("Ctrl+Z")
+    assert user.window.curves.tabs.count() == 3
+
+
+def test_a_stop_is_added_dragged_and_removed(user):
+    bar = user.window.gradients.bar
+
+    def places():
+        return [stop.at for stop in user.effect.emitters[0].look.color_over_life.stops]
+
+    QTest.mouseDClick(bar, Qt.MouseButton.LeftButton, pos=QPoint(round(bar.x_of(0.5)), 10))
+    user.drag(bar, (bar.x_of(0), 44), (bar.x_of(0.75), 44))
+    assert places() == pytest.approx([0.5, 0.75, 1], abs=0.01)
+    user.click(bar, bar.x_of(0.5), 44, Qt.MouseButton.RightButton)
+    assert places() == pytest.approx([0.75, 1], abs=0.01)
+
+
+@pytest.mark.parametrize("accept", [True, False])
+def test_recolouring_a_bound_stop_changes_its_input(user, accept):
+    def pick():
+        dialog = QApplication.activeModalWidget()
+        dialog.setCurrentColor(QColor("red"))
+        dialog.done(accept)
+
+    bar = user.window.gradients.bar
+    QTimer.singleShot(50, pick)
+    QTest.mouseDClick(bar, Qt.MouseButton.LeftButton, pos=QPoint(round(bar.x_of(0)), 44))
+    assert user.effect.knobs["color_young"].value == ((1, 0, 0) if accept else (0.85, 0.85, 0.85))
+    assert user.document.history.count() == accept
