@@ -1,27 +1,47 @@
 """An effect that uses every kind of module."""
 
+import json
 from itertools import cycle
 
 from PIL import Image
 
-from billow.model.forces import Collider, Force
+from billow.model.colliders import Collider
+from billow.model.forces import Force
 from billow.model.shapes import Shape
 from billow.model.sprites import Sprite
 from billow.ui.inspector.blanks import kind_of, members
 from tests.helpers import driven, effect, emitter, number
 
+TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
+EXTRAS = [
+    {"look": {"growth": {}, "hue": (-20, 20), "facing": "velocity"}, "launch": {"inherit": 0.5}},
+    {
+        "look": {"proportions": {}, "facing": "upright"},
+        "visibility": {"cap": 2, "follow_camera": (9, 0, 9), "lod": {}},
+    },
+    {"look": {"facing": "flat"}, "emission": {"trigger": {"emitter": "layer 0", "on": "collision"}}},
+    {"code": {"birth": "data.x = random(1);", "step": "velocity += curl(position, time) * dt;"}},
+    {"emission": {"bursts": [{}]}},
+]
+
 
 def everything(folder):
-    Image.new("RGBA", (8, 8), "white").save(picture := folder / "picture.png")
+    Image.new("RGBA", (8, 8), "white").save(folder / "picture.png")
+    (folder / "mesh.obj").write_text(TRIANGLE)
+    frames = [{"frame": {"x": x, "y": 0, "w": 4, "h": 8}, "duration": 50 + x} for x in (0, 4)]
+    (folder / "atlas.json").write_text(json.dumps({"frames": frames, "meta": {"image": "picture.png"}}))
+    settings = {
+        "mask": {"file": str(folder / "picture.png"), "capture_colors": True, "picture": "below"},
+        "mesh": {"file": str(folder / "mesh.obj")},
+        "texture": {"atlas": str(folder / "atlas.json"), "blend_frames": True},
+    }
 
     def each(union):
-        return [
-            {"kind": kind_of(node), **({"file": str(picture)} if "file" in node.model_fields else {})}
-            for node in members(union)
-        ]
+        return [{"kind": kind_of(node), **settings.get(kind_of(node), {})} for node in members(union)]
 
-    layers = [
-        emitter(
+    layers = []
+    for index, (shape, sprite) in enumerate(zip(each(Shape), cycle(each(Sprite)))):
+        layer = emitter(
             f"layer {index}",
             emission={"rate": 5},
             shape=shape,
@@ -36,11 +56,7 @@ def everything(folder):
                 "path": {"speed": 0.1, "align": True},
             },
         )
-        for index, shape, sprite in zip(
-            range(max(len(each(Shape)), len(each(Sprite)))),
-            cycle(each(Shape)),
-            cycle(each(Sprite)),
-            strict=False,
-        )
-    ]
+        for section, fields in (EXTRAS[index] if index < len(EXTRAS) else {}).items():
+            layer[section] = layer.get(section, {}) | fields
+        layers.append(layer)
     return effect(*layers, inputs=[number("power", keys=[(0, 1), (9, 2)])])

@@ -92,7 +92,7 @@ def test_far_from_the_origin_nothing_shakes():
         (lambda p: p.set("densty", 1), "did you mean 'density'"),
         (lambda p: p.set("density", "thick"), "valid number"),
         (lambda p: p.set("puff_lifetime", -1), "expected 0.01 to 600 s"),
-        (lambda p: p.stop(-1), "a fade"),
+        (lambda p: p.stop(-1), "fade: expected 0 to"),
         (lambda p: p.fire_at((1, 2)), "position"),
         (lambda p: p.image(0, 10), "1 to 8192"),
         (lambda p: p.image(quality="best"), "auto, full"),

@@ -14,7 +14,6 @@ from billow.model.advice import advise
 from billow.model.edit import replace
 from billow.model.effect import Effect
 from billow.model.errors import BillowError, EffectError, spell_path
-from billow.model.node import references
 
 
 class _Commands(click.Group):
@@ -163,16 +162,10 @@ def check(files: tuple[str, ...]) -> None:
 
 
 def _check_files(source: str, effect: Effect) -> None:
-    from billow.formats.images import read_image
+    from billow.formats import assets
 
-    problems = []
-    for address, file, _ in references(effect, "file"):
-        try:
-            read_image(file)
-        except EffectError as error:
-            problems.append(f"{source}: {spell_path(address)}: {error}")
-    if problems:
-        raise EffectError("\n".join(problems))
+    if problems := assets.problems(effect):
+        raise EffectError("\n".join(f"{source}: {problem}" for problem in problems))
 
 
 @main.command()

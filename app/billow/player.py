@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 from pydantic import ConfigDict, TypeAdapter
 
+from billow.formats import assets
 from billow.gl.device import Device
 from billow.gl.offscreen import offscreen
 from billow.gl.texture import TargetCache
@@ -17,6 +18,7 @@ from billow.model import limits
 from billow.model.edit import replace
 from billow.model.effect import Effect
 from billow.model.errors import BillowError, EffectError, explained, shorten, suggest
+from billow.model.events import Event, Fire, Puff, Remove, SetInput, Stop
 from billow.model.node import Vec3
 from billow.model.stage import Camera, Stage
 from billow.render.renderer import Quality, Renderer
@@ -24,7 +26,6 @@ from billow.render.view import eye_of
 from billow.sim.clock import SECOND, exact_seconds, nanoseconds
 from billow.sim.readout import read_particles
 from billow.sim.simulation import Simulation
-from billow.sim.timeline import Event, Fire, Puff, SetInput, Stop
 
 _POINT: TypeAdapter[Vec3] = TypeAdapter(Vec3, config=ConfigDict(allow_inf_nan=False))
 
@@ -45,14 +46,25 @@ class Player:
         if seed is not None:
             effect = replace(effect, ("seed",), seed)
         self.effect = effect.with_inputs(inputs) if inputs else effect
-        self._origin = np.array(_point(origin, "origin"))
+        if problems := assets.problems(self.effect):
+            raise EffectError("\n".join(map(str, problems)))
+        self.origin = origin
         # Kept as a fraction, so that no frame rate gathers rounding errors.
         self._clock = Fraction(0)
         self._closed = False
         with offscreen() as device:
             self._simulation, self._renderer = Simulation(device, self.effect), Renderer(device)
         self._picture = TargetCache()
-        self._missing_pictures: list[str] | None = None
+
+    @property
+    def origin(self) -> Sequence[float]:
+        """Setting it moves the whole effect, with its living particles, as moving ground does."""
+        return self._origin
+
+    @origin.setter
+    def origin(self, origin: Sequence[float]) -> None:
+        with explained("origin"):
+            self._origin = _POINT.validate_python(origin)
 
     @property
     def time(self) -> float:
@@ -68,25 +80,37 @@ class Player:
 
     def set(self, name: str, value: object) -> None:
         """Holds an input at a value from now on."""
-        self._perform(SetInput(nanoseconds(self._clock), name, value))
+        self._perform(SetInput, inputs=self._values({name: value}))
 
-    def puff(self) -> None:
-        """Adds a burst, now, on top of what is alive."""
-        self._perform(Puff(nanoseconds(self._clock)))
+    def puff(
+        self,
+        position: Sequence[float] | None = None,
+        strength: float = 1.0,
+        inputs: Mapping[str, object] | None = None,
+        throw: Sequence[float] = (0, 0, 0),
+    ) -> None:
+        """Adds a burst, now, on top of what is alive. `strength` multiplies its count and speed."""
+        self._perform(
+            Puff, position=position, strength=strength, inputs=self._values(inputs or {}), throw=throw
+        )
 
-    def stop(self, fade: float = 1.5) -> None:
+    def stop(self, fade: float = 1.5, emitter: str | None = None) -> None:
         """Fades emission out over `fade` seconds. The living finish their lives."""
-        self._perform(Stop(nanoseconds(self._clock), nanoseconds(fade, "a fade")))
+        self._perform(Stop, fade=fade, emitter=emitter)
 
-    def fire_at(self, position: Sequence[float]) -> None:
+    def remove(self, emitter: str) -> None:
+        """An emitter and those that ride on it neither emit nor move any more. Their particles live on."""
+        self._perform(Remove, emitter=emitter)
+
+    def fire_at(self, position: Sequence[float], normal: Sequence[float] = (0, 1, 0)) -> None:
         """Starts one cycle of a copy of the effect, now, at a position relative to the origin."""
-        self._perform(Fire(nanoseconds(self._clock), _point(position, "position", limits.NUMBER)))
+        self._perform(Fire, position=position, normal=normal)
 
     def particles(self, camera: Camera | None = None) -> NDArray[Any]:
-        """The living, as a structured array. With `camera`, those beyond their cull distance are left out."""
+        """The living, as a structured array. With `camera`, what it would not be shown is left out."""
         with self._now():
             eye = None if camera is None else eye_of(self._checked(camera), self._simulation)
-            table = read_particles(self._simulation.steppers, eye)
+            table = read_particles(self._simulation, eye)
         table["position"] += self._origin
         return table
 
@@ -113,10 +137,6 @@ class Player:
         setting = None if isinstance(stage, str) else stage or self.effect.stage
         camera = self._checked(self.effect.stage.camera if camera is None else camera)
         with self._now():
-            if self._missing_pictures is None:
-                self._missing_pictures = self._renderer.load_pictures(self.effect)
-            if self._missing_pictures:
-                raise EffectError("\n".join(self._missing_pictures))
             target = self._picture.get(int(width), int(height), format="byte")
             self._renderer.draw(self._simulation, target, camera, setting, quality)
             rows = target.read()
@@ -157,9 +177,14 @@ class Player:
             device.finish()
         self._clock = clock
 
-    def _perform(self, event: Event) -> None:
+    def _perform(self, kind: type[Event], **fields: object) -> None:
+        with explained():
+            event = kind.model_validate({"time": self.time, **fields})
         with self._current():
             self._simulation.add(event)
+
+    def _values(self, inputs: Mapping[str, object]) -> dict[str, object]:
+        return {name: self.effect.input_set_to(name, value).value for name, value in inputs.items()}
 
     def _checked(self, camera: Camera) -> Camera:
         if not isinstance(camera, Camera):
@@ -171,11 +196,3 @@ class Player:
                 f"no emitter named {camera.follow!r} to follow; {suggest(camera.follow, names)}"
             )
         return camera
-
-
-def _point(point: Sequence[float], what: str, farthest: float = float("inf")) -> Vec3:
-    with explained(what):
-        checked = _POINT.validate_python(point)
-    if max(map(abs, checked)) > farthest:
-        raise EffectError(f"{what}: expected at most {farthest:g} m from the origin, got {checked}")
-    return checked

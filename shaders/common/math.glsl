@@ -24,3 +24,9 @@ vec3 rotated(vec4 quaternion, vec3 v) {
 vec3 unrotated(vec4 quaternion, vec3 v) {
 	return rotated(vec4(-quaternion.xyz, quaternion.w), v);
 }
+
+// v made a unit long, or `otherwise` if it has no direction.
+vec3 unit_or(vec3 v, vec3 otherwise) {
+	float squared = dot(v, v);
+	return squared > 1e-20 ? v * inversesqrt(squared) : otherwise;
+}

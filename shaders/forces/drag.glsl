@@ -1,3 +1,3 @@
 void force_drag(inout Push push, Particle p, float strength) {
-	push.drag += strength;
+	push.drag += vec3(strength);
 }

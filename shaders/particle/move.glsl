@@ -1,42 +1,39 @@
-// One step of motion. Forces and colliders act in the world, also on particles in local space.
-
-vec3 to_world(Particle p, vec3 v) {
-#if LOCAL_SPACE
-	return rotated(frame_rotation(p), v);
-#else
-	return v;
+// One step of a particle's life. Forces and colliders act in the world, whatever the particles' space.
+#include "particle/fly.glsl"
+#if COLLIDES
+#include "particle/collide.glsl"
 #endif
-}
 
-vec3 from_world(Particle p, vec3 v) {
-#if LOCAL_SPACE
-	return unrotated(frame_rotation(p), v);
-#else
-	return v;
+#if GROWS
+void grow(inout Particle p, float dt) {
+	float onset = growth_onset(p);
+	float logarithm = log((1.0 + onset * (p.age + 0.5 * dt)) / (1.0 + onset * max(p.age - 0.5 * dt, 0.0)));
+	p.grown = min(p.grown * exp2(growth_exponential(p) * dt), vec2(1e12));
+	p.grown.y += growth_linear(p) * dt + growth_logarithmic(p) * logarithm;
+}
 #endif
-}
 
-// (1 - e^-z) / z and (z - 1 + e^-z) / z², which lose all their digits near 0 unless taken as series.
-vec2 drag_shares(float z) {
-	float series = 0.5 - z * (1.0 / 6.0 - z * (1.0 / 24.0 - z * (1.0 / 120.0 - z * (1.0 / 720.0 - z / 5040.0))));
-	float large = max(z, 0.5);
-	float first = (1.0 - exp(-large)) / large;
-	return z < 0.5 ? vec2(1.0 - z * series, series) : vec2(first, (1.0 - first) / large);
-}
-
-// Exact for forces that hold still over dt. The caller sets p.age to the middle of the step.
-void move(inout Particle p, float dt) {
-	Push push = Push(vec3(0.0), 0.0);
+// The caller sets p.age and p.time to the middle of the step, where forces are taken.
+void move(inout Particle p, float dt, float last_hit) {
+#if CUSTOM
+	run_step_code(p, dt);
+	if (p.end < p.age) {
+		return;
+	}
+#endif
+	vec3 midway = to_world(p, p.offset + p.velocity * (0.5 * dt));
+	Push push = Push(vec3(0.0), vec3(0.0), 0.0, midway, anchor(p) + midway);
 	apply_forces(push, p);
 	vec3 acceleration = from_world(p, push.acceleration);
-	vec2 shares = drag_shares(push.drag * dt) * dt;
-	p.offset += p.velocity * shares.x + acceleration * (shares.y * dt);
-	p.velocity += (acceleration - push.drag * p.velocity) * shares.x;
+	vec3 slowing = 1.0 + (push.drag + push.quadratic * length(p.velocity)) * (0.5 * dt);
+	vec3 drag = push.drag + push.quadratic * length((p.velocity + acceleration * (0.5 * dt)) / slowing);
 	p.angle += radians(look_spin(p)) * dt;
+#if GROWS
+	grow(p, dt);
+#endif
 #if COLLIDES
-	Body body = Body(frame_position(p), to_world(p, p.offset), to_world(p, p.velocity));
-	apply_colliders(body, p);
-	p.offset = from_world(p, body.offset);
-	p.velocity = from_world(p, body.velocity);
+	fly_and_collide(p, acceleration, drag, dt, last_hit);
+#else
+	p.offset += fly(p.velocity, acceleration, drag, dt);
 #endif
 }

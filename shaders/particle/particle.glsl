@@ -3,13 +3,24 @@
 #include "common/math.glsl"
 #include "generated/layout.glsl"
 
+// Members that an emitter has no use for are neither stored nor, once compiled, computed.
 struct Particle {
 	uint key;       // seeds its random numbers
+	int spot;       // which of a mask's dots it was born on
+	float time;
 	float age;
 	float life;
-	vec3 offset;    // from where the emitter was at its birth; in local space, in the emitter's frame
+	float end;      // the age at which it dies: its life, unless something kills it
+	vec3 offset;    // from where the emitter was at its birth, in the particles' space
 	vec3 velocity;
 	float angle;    // radians
+	float hits;
+	vec3 normal;    // of the last surface hit
+	vec2 grown;     // growth multiplies the size by x, and adds y
+	float scale;    // these three are custom code's
+	vec4 tint;
+	vec4 data;
+	vec3 seen;      // its colour, for sub-emitters
 	TERMS
 };
 
@@ -19,17 +30,13 @@ struct Outset {
 	vec3 direction;
 };
 
-// The sum of the forces: velocity changes by acceleration - drag * velocity.
+// Forces add to the first three: velocity changes by acceleration - (drag + quadratic * speed) * velocity.
 struct Push {
 	vec3 acceleration;
-	float drag;
-};
-
-// A particle in the world, as colliders see it: it is at anchor + offset.
-struct Body {
-	vec3 anchor;
-	vec3 offset;
-	vec3 velocity;
+	vec3 drag;
+	float quadratic;
+	vec3 offset;    // where the particle is in the middle of the step: from the emitter, in the world's axes
+	vec3 position;  // the same place in the world, for forces that are `placed`
 };
 
 // From 0 up to 1, and fixed for one particle and purpose.

@@ -2,16 +2,21 @@
 #include "particle/scatter.glsl"
 
 void spawn(inout Particle p) {
-	p.life = launch_life(p);
+	// Nothing lives less than a step, so every particle is seen.
+	p.life = launch_life(p) > 0.0 ? max(launch_life(p), 1.0 / u_rate) : 0.0;
+	p.end = p.life;
 	p.angle = radians(look_angle(p));
 	Outset start = outset(p);
 #if AIMED
 	start.direction = launch_direction(p);
 #endif
-	p.offset = start.position + outlet(p);
-	p.velocity = in_cone(p, 0x52dce729u, start.direction, radians(launch_spread(p))) * launch_speed(p);
-#if !LOCAL_SPACE
-	p.offset = rotated(frame_rotation(p), p.offset);
-	p.velocity = rotated(frame_rotation(p), p.velocity);
+	vec3 heading = in_cone(p, 0x52dce729u, start.direction, radians(launch_spread(p)));
+	p.offset = rotated(birth_rotation(p), start.position + outlet(p));
+	p.velocity = rotated(birth_rotation(p), heading * launch_speed(p) * kick(p).w) + kick(p).xyz;
+#if INHERITS
+	p.velocity += carried(p) * launch_inherit(p);
+#endif
+#if CUSTOM
+	run_birth_code(p, 0.0);
 #endif
 }

@@ -1,9 +1,10 @@
 // Starts the particles in a range of slots.
 #include "sim/records.glsl"
-#include "sim/store.glsl"
 #include "particle/spawn.glsl"
 
 uniform ivec2 u_slots;
+
+DECLARE_OUTPUTS
 
 void main() {
 	ivec2 slot = ivec2(gl_FragCoord.xy);
@@ -14,5 +15,5 @@ void main() {
 	Birth birth;
 	Particle p = read_birth(slot, birth);
 	spawn(p);
-	store(p);
+	WRITE_STATE
 }

@@ -8,10 +8,9 @@ layout(location = 3) out vec4 o_rest;
 
 void main() {
 	Particle p;
-	vec3 from_eye;
-	bool shown = read_now(p, from_eye);
-	o_place = vec4(to_world(p, p.offset), p.age);
+	Sighting seen = read_now(p);
+	o_place = vec4(to_world(p, p.offset) + seen.wrapped_by, p.age);
 	o_motion = vec4(to_world(p, p.velocity), p.life);
 	o_color = particle_color(p);
-	o_rest = vec4(look_size(p), shown ? 1.0 : 0.0, 0.0, 0.0);
+	o_rest = vec4(particle_size(p), seen.shown ? 1.0 : 0.0, 0.0, 0.0);
 }

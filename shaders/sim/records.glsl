@@ -5,8 +5,7 @@ layout(std140) uniform Values {
 	vec4 u_values[VALUE_COUNT];
 };
 uniform usampler2D u_records;
-uniform sampler2D u_places;
-uniform sampler2D u_motions;
+DECLARE_STATE
 uniform sampler2D u_live;
 uniform ivec2 u_pool;
 uniform uint u_seed;
@@ -43,23 +42,39 @@ Particle read_birth(ivec2 slot, out Birth birth) {
 	birth = Birth(int(first.y), uintBitsToFloat(first.z));
 	Particle p;
 	p.key = scrambled(scrambled(first.x) + u_seed);
+	p.spot = int(first.w);
+	p.time = float(birth.step) / u_rate + birth.lead;
 	p.age = 0.0;
+	p.hits = 0.0;
+	p.normal = vec3(0.0, 1.0, 0.0);
+	p.grown = vec2(1.0, 0.0);
+	p.scale = 1.0;
+	p.tint = vec4(1.0);
+	p.data = vec4(0.0);
+	p.seen = vec3(1.0);
 	READ_BIRTH_TERMS
 	return p;
 }
 
 Particle read_particle(ivec2 slot, out Birth birth) {
 	Particle p = read_birth(slot, birth);
-	vec4 place = texelFetch(u_places, slot, 0);
-	vec4 motion = texelFetch(u_motions, slot, 0);
-	p.offset = place.xyz;
-	p.angle = place.w;
-	p.velocity = motion.xyz;
-	p.life = motion.w;
+	READ_STATE
+#if !MORTAL
+	p.end = p.life;
+#endif
 	return p;
 }
 
 // The age at the start of a step: below zero for a particle that is born during it.
 float age_at(Birth birth, int step) {
 	return float(step - birth.step) / u_rate - birth.lead;
+}
+
+// Returns how much of a step's first `span` seconds the particle lives, and sets its clocks to the middle of that.
+float enter_step(inout Particle p, Birth birth, int step, float span) {
+	float age = age_at(birth, step);
+	float dt = max(min(span + min(age, 0.0), p.end - max(age, 0.0)), 0.0);
+	p.age = max(age, 0.0) + 0.5 * dt;
+	p.time = float(step) / u_rate + (p.age - age);
+	return dt;
 }

@@ -1,21 +1,34 @@
-// Runs u_steps whole steps from u_step. A newborn takes the remainder of its step, and the dead are left.
+// Runs u_steps whole steps from u_step. A newborn takes the remainder of its step, and the dead stay as they died.
 #include "sim/records.glsl"
-#include "sim/store.glsl"
 #include "particle/move.glsl"
+#include "particle/appearance.glsl"
 
 uniform int u_step;
 uniform int u_steps;
+#if WATCHED
+uniform float u_last_age;
+uniform float u_last_hit;
+#else
+const float u_last_hit = 0.0;
+#endif
+
+DECLARE_OUTPUTS
 
 void main() {
 	Birth birth;
 	Particle p = read_particle(ivec2(gl_FragCoord.xy), birth);
-	int end = min(u_step + u_steps, birth.step + int(p.life * u_rate) + 2);
-	for (int step = max(u_step, birth.step); step < end; step++) {
-		float age = age_at(birth, step);
-		float dt = 1.0 / u_rate + min(age, 0.0);
-		p.age = max(age, 0.0) + 0.5 * dt;
+#if WATCHED
+	p.end = min(p.end, u_last_age);
+#endif
+	for (int step = max(u_step, birth.step); step < u_step + u_steps && age_at(birth, step) <= p.end; step++) {
 		read_live(p, step - u_step);
-		move(p, dt);
+		float dt = enter_step(p, birth, step, 1.0 / u_rate);
+		if (dt > 0.0) {
+			move(p, dt, u_last_hit);
+		}
+#if WATCHED
+		p.seen = particle_color(p).rgb;
+#endif
 	}
-	store(p);
+	WRITE_STATE
 }

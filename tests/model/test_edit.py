@@ -19,7 +19,7 @@ def test_a_bad_edit_names_its_field():
 
 def test_renaming_follows_references():
     rocket = edit.rename(billow.load("rocket-trail"), ("emitters", 0), "body")
-    assert rocket.emitter("trail").placement.parent == "body"
+    assert rocket.layers["trail"].placement.parent == "body"
     dust = edit.rename(billow.load("ground-dust"), ("inputs", 0), "terrain")
     assert dust.emitters[0].look.color.choice == "terrain"
     dust = edit.rename(dust, ("inputs", 0, "options", 0), "beach")

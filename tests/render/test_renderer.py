@@ -49,9 +49,9 @@ def test_at_equal_depth_the_newest_is_on_top_all_the_while():
 
 def test_particles_fade_into_the_ground_with_no_hard_line():
     camera = billow.Camera(eye=(0, 0.01, 5), target=(0, 0.01, 0), fov=CAMERA.fov)
-    column = picture(emitter(count=1, look={"size": 3.6}), camera=camera, stage=None)[15:185, 100, 0].astype(
-        int
-    )
+    column = picture(emitter(count=1, look={"size": 3.6, "depth_fade": 1}), camera=camera, stage=None)[
+        15:185, 100, 0
+    ].astype(int)
     assert column[0] == 255 and column[-1] < 120
     assert abs(np.diff(column[:84])).max() < 10
 

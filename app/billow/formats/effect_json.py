@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from billow.formats.atomic import write_atomically
-from billow.formats.library import preset_path, presets
-from billow.model import limits
+from billow.formats.json_text import read_json
+from billow.formats.library import BUILT_IN, preset_path, presets
 from billow.model.edit import replace_all
 from billow.model.effect import FORMAT_VERSION, Effect
 from billow.model.errors import EffectError, explained, shorten, suggest
@@ -20,7 +20,9 @@ _LINE_WIDTH = 110
 def load(source: str | os.PathLike[str]) -> Effect:
     """Reads a preset, by name, or an effect file. Raises EffectError."""
     path = preset_path(source) if isinstance(source, str) and source in presets() else Path(source)
-    data = _parse(path)
+    if not (path.suffix or path.parent.name or os.path.lexists(path)):
+        raise EffectError(f"{path}: no such file or preset; {suggest(path.name, presets())}")
+    data = read_json(path)
     _check_version(path, data)
     with explained(str(path)):
         effect = Effect.model_validate(data)
@@ -33,39 +35,6 @@ def save(effect: Effect, path: str | os.PathLike[str]) -> None:
     folder = Path(os.path.realpath(path)).parent
     data = _relink(effect, lambda file: _relative(Path(file), folder)).model_dump(mode="json")
     write_atomically(Path(path), (_layout(data) + "\n").encode())
-
-
-def _parse(path: Path) -> Any:
-    try:
-        with path.open("rb") as file:
-            content = file.read(limits.FILE_BYTES + 1)
-        if len(content) > limits.FILE_BYTES:
-            raise ValueError(f"too large; expected at most {limits.FILE_BYTES >> 20} MB")
-        return json.loads(content, object_pairs_hook=_refuse_repeats)
-    except FileNotFoundError:
-        hint = "" if path.suffix or path.parent.name else f" or preset; {suggest(path.name, presets())}"
-        problem = f"no such file{hint}"
-    except OSError as error:
-        problem = f"cannot be read: {error.strerror}"
-    except json.JSONDecodeError as error:
-        problem = f"line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}"
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        problem = f"line {line}: not readable as text; expected JSON saved as UTF-8"
-    except RecursionError:
-        problem = "nested too deeply to be an effect"
-    except ValueError as error:
-        problem = str(error)
-    raise EffectError(f"{path}: {problem}")
-
-
-def _refuse_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    for name, value in pairs:
-        if name in fields:
-            raise ValueError(f"the field {shorten(name)} is given twice in one object; expected it once")
-        fields[name] = value
-    return fields
 
 
 def _check_version(path: Path, data: Any) -> None:
@@ -81,7 +50,9 @@ def _check_version(path: Path, data: Any) -> None:
 
 def _relink(effect: Effect, change: Callable[[str], str]) -> Effect:
     changes: dict[Any, object] = {
-        address: change(file) for address, file, _ in references(effect, "file") if file
+        address: change(file)
+        for address, file, _ in references(effect, "file")
+        if file and not file.startswith(BUILT_IN)
     }
     return replace_all(effect, changes) if changes else effect
 

@@ -16,19 +16,14 @@ READABLE = ("PNG", "JPEG", "TGA", "WEBP", "DDS", "BMP", "TIFF", "GIF")
 WRITABLE = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP", ".tga": "TGA", ".bmp": "BMP"}
 
 
-def read_image(path: str | Path) -> NDArray[np.uint8]:
+def read_image(path: Path) -> NDArray[np.uint8]:
     """Straight sRGB and alpha, as (height, width, 4) from the top down. Raises EffectError."""
-    if not path:
-        raise EffectError("no picture is chosen")
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path, formats=READABLE) as image:
             if max(image.size) > limits.PICTURE_SIDE:
                 raise Image.DecompressionBombError
-            upright = ImageOps.exif_transpose(image)
-            if upright.mode.startswith("I;16"):
-                # Pillow would clip these at 255, rather than scale them.
-                upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
-            return np.asarray(upright.convert("RGBA"))
+            ImageOps.exif_transpose(image, in_place=True)
+            return _rgba(image)
     except Image.DecompressionBombError:
         problem = f"too large; expected at most {limits.PICTURE_SIDE} pixels a side"
     except UnidentifiedImageError:
@@ -36,6 +31,26 @@ def read_image(path: str | Path) -> NDArray[np.uint8]:
     except (OSError, ValueError, SyntaxError, NotImplementedError) as error:
         problem = f"cannot be read: {getattr(error, 'strerror', None) or error}"
     raise EffectError(f"{path}: {problem}")
+
+
+def _rgba(image: Image.Image) -> NDArray[np.uint8]:
+    if image.mode.startswith("I;16"):
+        # Pillow would clip these at 255, rather than scale them.
+        levels = np.asarray(image)
+        grey = Image.fromarray((levels >> 8).astype(np.uint8)).convert("RGBA")
+        if "transparency" in image.info:
+            grey.putalpha(Image.fromarray(levels != image.info["transparency"]))
+        return np.asarray(grey)
+    return np.asarray(image if image.mode == "RGBA" else image.convert("RGBA"))
+
+
+def brightness(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The strongest of red, green and blue, so that pure blue is as bright as white."""
+    return np.asarray(np.maximum(np.maximum(pixels[..., 0], pixels[..., 1]), pixels[..., 2]))
+
+
+def has_alpha(pixels: NDArray[np.uint8]) -> bool:
+    return bool(pixels[..., 3].min() < 255)
 
 
 def format_of(path: Path) -> str:

@@ -1,8 +1,11 @@
-"""The presets that ship with Billow."""
+"""The presets and pictures that ship with Billow."""
 
 from pathlib import Path
 
 from billow import paths
+
+BUILT_IN = "billow:"
+"""Starts the name of a file in Billow's own resources, which is then found wherever Billow is installed."""
 
 
 def presets() -> list[str]:
@@ -12,3 +15,10 @@ def presets() -> list[str]:
 
 def preset_path(name: str) -> Path:
     return paths.PRESETS / f"{name}.json"
+
+
+def locate(file: str) -> Path:
+    """The path of a file that an effect names."""
+    return (
+        paths.RESOURCES / Path(file.removeprefix(BUILT_IN)).name if file.startswith(BUILT_IN) else Path(file)
+    )

@@ -49,10 +49,10 @@ class Device:
         GL.glDisable(GL.GL_BLEND)
         GL.glDrawArrays(GL.GL_TRIANGLES, 0, 3)
 
-    def blend(self, vertices: NDArray[np.uint32] | range, *, points: bool) -> None:
-        """Draws points or triangles, with premultiplied colour, over the selected surface."""
+    def blend(self, vertices: NDArray[np.uint32] | range, corners: int) -> None:
+        """Draws points, lines or triangles (of 1, 2 or 3 corners), in premultiplied colour."""
         GL.glEnable(GL.GL_BLEND)
-        mode = GL.GL_POINTS if points else GL.GL_TRIANGLES
+        mode = (GL.GL_POINTS, GL.GL_LINES, GL.GL_TRIANGLES)[corners - 1]
         if isinstance(vertices, range):
             GL.glDrawArrays(mode, vertices.start, len(vertices))
         else:

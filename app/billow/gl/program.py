@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from billow.gl import GL
-from billow.gl.texture import Texture
+from billow.gl.texture import Frames, Texture
 from billow.model.errors import GraphicsError
 
 _SETTERS = {
@@ -14,11 +14,18 @@ _SETTERS = {
     GL.GL_FLOAT_VEC2: (GL.glUniform2fv, np.float32, 2),
     GL.GL_FLOAT_VEC3: (GL.glUniform3fv, np.float32, 3),
     GL.GL_FLOAT_VEC4: (GL.glUniform4fv, np.float32, 4),
+    GL.GL_BOOL: (GL.glUniform1iv, np.int32, 1),
     GL.GL_INT: (GL.glUniform1iv, np.int32, 1),
     GL.GL_INT_VEC2: (GL.glUniform2iv, np.int32, 2),
     GL.GL_UNSIGNED_INT: (GL.glUniform1uiv, np.uint32, 1),
     GL.GL_UNSIGNED_INT_VEC3: (GL.glUniform3uiv, np.uint32, 3),
 }
+
+
+class CompileError(GraphicsError):
+    def __init__(self, log: bytes) -> None:
+        self.log = log.decode(errors="replace")
+        super().__init__(f"The graphics driver refused a shader:\n{self.log}")
 
 
 class Program:
@@ -29,7 +36,7 @@ class Program:
             self._attach(GL.GL_FRAGMENT_SHADER, fragment)
             GL.glLinkProgram(self._name)
             if not GL.glGetProgramiv(self._name, GL.GL_LINK_STATUS):
-                raise _refusal(GL.glGetProgramInfoLog(self._name))
+                raise CompileError(GL.glGetProgramInfoLog(self._name))
         except GraphicsError:
             self.close()
             raise
@@ -48,7 +55,7 @@ class Program:
         # This only marks it: it lasts as long as the program does.
         GL.glDeleteShader(shader)
         if not GL.glGetShaderiv(shader, GL.GL_COMPILE_STATUS):
-            raise _refusal(GL.glGetShaderInfoLog(shader))
+            raise CompileError(GL.glGetShaderInfoLog(shader))
 
     def use(self, uniforms: Mapping[str, Any]) -> None:
         """Selects the program, and sets each uniform that it has. `uniforms` may hold more."""
@@ -56,7 +63,7 @@ class Program:
         unit = 0
         for name, (location, kind) in self._uniforms.items():
             value = uniforms[name]
-            if isinstance(value, Texture):
+            if isinstance(value, Texture | Frames):
                 value.bind(unit)
                 GL.glUniform1i(location, unit)
                 unit += 1
@@ -67,7 +74,3 @@ class Program:
 
     def close(self) -> None:
         GL.glDeleteProgram(self._name)
-
-
-def _refusal(log: bytes) -> GraphicsError:
-    return GraphicsError(f"The graphics driver refused a shader:\n{log.decode(errors='replace')}")

@@ -1,14 +1,15 @@
 """Textures, and the framebuffers that draw into them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from billow.gl import GL
+from billow.model.errors import GraphicsError
 
-Format = Literal["float", "scalar", "uint", "short", "byte"]
+Format = Literal["float", "scalar", "uint", "byte"]
 Box = tuple[int, int, int, int]
 """x, y, width and height in pixels, from the bottom left."""
 
@@ -16,7 +17,6 @@ _FORMATS: dict[Format, tuple[int, int, int, Any]] = {
     "float": (GL.GL_RGBA32F, GL.GL_RGBA, GL.GL_FLOAT, np.float32),
     "scalar": (GL.GL_R32F, GL.GL_RED, GL.GL_FLOAT, np.float32),
     "uint": (GL.GL_RGBA32UI, GL.GL_RGBA_INTEGER, GL.GL_UNSIGNED_INT, np.uint32),
-    "short": (GL.GL_RGBA16, GL.GL_RGBA, GL.GL_UNSIGNED_SHORT, np.uint16),
     "byte": (GL.GL_RGBA8, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, np.uint8),
 }
 
@@ -46,10 +46,38 @@ class Texture:
         height, width = data.shape[:2]
         GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, first_row, width, height, self.layout, self.type, data)
 
-    def make_mipmaps(self) -> None:
+    def close(self) -> None:
+        GL.glDeleteTextures(1, [self.name])
+
+
+class Frames:
+    """Pictures of one size, in 16 bits, which are filtered each on its own."""
+
+    def __init__(
+        self, frames: Iterable[NDArray[np.uint16]], count: int, width: int, height: int, smooth: bool
+    ) -> None:
+        kind, pixels = GL.GL_TEXTURE_2D_ARRAY, (GL.GL_RGBA, GL.GL_UNSIGNED_SHORT)
+        if count > (most := int(GL.glGetIntegerv(GL.GL_MAX_ARRAY_TEXTURE_LAYERS))):
+            raise GraphicsError(
+                f"This graphics driver holds at most {most} frames in a sheet; this one has {count}."
+            )
+        self.name = int(GL.glGenTextures(1))
         self.bind(0)
-        GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
-        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR)
+        GL.glTexImage3D(kind, 0, GL.GL_RGBA16, width, height, count, 0, *pixels, None)
+        for index, frame in enumerate(frames):
+            GL.glTexSubImage3D(kind, 0, 0, 0, index, width, height, 1, *pixels, frame)
+        if smooth:
+            GL.glGenerateMipmap(kind)
+        GL.glTexParameteri(
+            kind, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR if smooth else GL.GL_NEAREST
+        )
+        GL.glTexParameteri(kind, GL.GL_TEXTURE_MAG_FILTER, GL.GL_LINEAR if smooth else GL.GL_NEAREST)
+        for setting in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
+            GL.glTexParameteri(kind, setting, GL.GL_CLAMP_TO_EDGE)
+
+    def bind(self, unit: int) -> None:
+        GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
+        GL.glBindTexture(GL.GL_TEXTURE_2D_ARRAY, self.name)
 
     def close(self) -> None:
         GL.glDeleteTextures(1, [self.name])
@@ -96,13 +124,13 @@ class Target(Surface):
             GL.glFramebufferTexture2D(GL.GL_FRAMEBUFFER, place, GL.GL_TEXTURE_2D, texture.name, 0)
         GL.glDrawBuffers(outputs, places)
 
-    def read(self, output: int = 0) -> NDArray[Any]:
-        """One texture, as (height, width, 4) from the bottom up."""
+    def read(self, output: int = 0, height: int | None = None) -> NDArray[Any]:
+        """One texture, or its first rows, as (height, width, 4) from the bottom up."""
         texture = self.textures[output]
-        rows = np.empty((self.height, self.width, 4), texture.dtype)
+        rows = np.empty((self.height if height is None else height, self.width, 4), texture.dtype)
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.name)
         GL.glReadBuffer(GL.GL_COLOR_ATTACHMENT0 + output)
-        GL.glReadPixels(0, 0, self.width, self.height, texture.layout, texture.type, rows)
+        GL.glReadPixels(0, 0, self.width, len(rows), texture.layout, texture.type, rows)
         return rows
 
     def close(self) -> None:

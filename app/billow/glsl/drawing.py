@@ -6,10 +6,10 @@ from billow.glsl.source import Sources, assemble, full_pass
 
 
 @cache
-def sprite_program(kind: str, corners: int, outputs: int, *, round: bool, lit: bool, ground: bool) -> Sources:
-    defines = {"CORNERS": corners, "OUTPUTS": outputs, "ROUND": round, "LIT": lit, "GROUND": ground}
+def sprite_program(kind: str, **switches: int) -> Sources:
     generated = {"generated/sprite.glsl": f'#include "sprites/{kind}.glsl"'}
-    return assemble("draw/sprite.vert", defines, generated), assemble("draw/sprite.frag", defines, generated)
+    vertex = "draw/billboard.vert" if switches["BILLBOARD"] else "draw/quad.vert"
+    return assemble(vertex, switches, generated), assemble("draw/sprite.frag", switches, generated)
 
 
 @cache
@@ -22,3 +22,8 @@ def compose_program(divisors: tuple[int, ...], *, stage: bool) -> Sources:
 @cache
 def stage_program(*, ground: bool) -> Sources:
     return full_pass("stage/stage.frag", {"GROUND": ground})
+
+
+@cache
+def lines_program() -> Sources:
+    return assemble("overlay/lines.vert"), assemble("overlay/lines.frag")

@@ -4,11 +4,11 @@ import zlib
 from functools import partial
 from itertools import pairwise
 
-from billow.glsl.terms import CYCLE, Moments, Terms
+from billow.glsl.terms import Moments, Terms
 from billow.model.curve import Curve, Floats
 from billow.model.node import Spec
 from billow.model.readings import NEUTRAL, inputs_of
-from billow.model.value import Color, Direction, Driver, Gradient, Read, Value
+from billow.model.value import Color, Direction, Driver, Gradient, Point, Read, Value
 
 _LIFE = "life_fraction(p)"
 _STEEP = 1e20
@@ -41,7 +41,7 @@ def value(terms: Terms, number: Value, spec: Spec, purpose: str) -> str:
         *_drivers(terms, number, spec, "multiply"),
     ]
     if over_cycle := number.over_cycle:
-        factors.append(terms.add(lambda moments: over_cycle(moments.cycle), [CYCLE], "birth"))
+        factors.append(terms.add(lambda moments: over_cycle(moments.cycle), [("cycle",)], "birth"))
     if number.over_life:
         factors.append(curve(terms, number.over_life, _LIFE))
     if len(factors) == 1 and not added:
@@ -73,12 +73,26 @@ def _when(read: Read, spec: Spec) -> Read:
     return read if spec.scope == "life" else "birth"
 
 
-def direction(terms: Terms, vector: Direction, spec: Spec) -> str:
-    return terms.add(lambda moments: moments.direction(vector), [vector.input], _when(vector.read, spec), 3)
+def of(terms: Terms, item: object, spec: Spec, purpose: str) -> tuple[str, str] | None:
+    """The type and expression of a field, if it has them."""
+    match item:
+        case Value():
+            return "float", value(terms, item, spec, purpose)
+        case Color():
+            return "vec3", color(terms, item, spec)
+        case Point() | Direction():
+            read = Moments.point if isinstance(item, Point) else Moments.direction
+            return "vec3", terms.add(
+                lambda moments: read(moments, item), [item.input], _when(item.read, spec), 3
+            )
+        case bool():
+            return "float", terms.constant(item)
+    return None
 
 
-def color(terms: Terms, tint: Color) -> str:
-    return terms.add(lambda moments: moments.color(tint), [tint.input, tint.choice], tint.read, 3)
+def color(terms: Terms, tint: Color, spec: Spec | None = None) -> str:
+    read = _when(tint.read, spec or Spec())
+    return terms.add(lambda moments: moments.color(tint), [tint.input, tint.choice], read, 3)
 
 
 def gradient(terms: Terms, ramp: Gradient | None, x: str) -> str:

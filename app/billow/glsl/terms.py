@@ -6,7 +6,8 @@ written into shader text, so dragging a slider or a key never recompiles.
 """
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,18 +16,30 @@ from billow.model.curve import Floats
 from billow.model.readings import Readings
 from billow.model.value import Read
 
-# Sources of change other than inputs: tuples, so that no input's name can be taken for one.
-CYCLE, POSITION, ROTATION, OUTLET = ((name,) for name in ("cycle", "position", "rotation", "outlet"))
 Source = str | tuple[str]
+"""What can make a term change: an input, by its name, or a member of `Moments`, by its name in a tuple."""
+
+
+def _row(*numbers: float) -> Any:
+    return field(default_factory=lambda: np.array([numbers], np.float64))
 
 
 @dataclass(frozen=True)
 class Moments(Readings):
-    """The inputs and the emitter's pose. Each array has a row for each moment, or one for all."""
+    """The inputs, and where the emitter is. Each array has a row for each moment, or one for all."""
 
-    position: Floats
-    rotation: Floats
+    frame_position: Floats
+    """The pose of the particles' space, in the world."""
+    frame_rotation: Floats
     outlet: Floats
+    birth_position: Floats = _row(0, 0, 0)
+    """The emitter's pose, in that space."""
+    birth_rotation: Floats = _row(0, 0, 0, 1)
+    carried: Floats = _row(0, 0, 0)
+    """The velocity that there is to inherit."""
+    kick: Floats = _row(0, 0, 0, 1)
+    """A puff's throw and strength."""
+    birth_tint: Floats = _row(1, 1, 1)
 
 
 Term = Callable[[Moments], ArrayLike]

@@ -8,7 +8,7 @@ import numpy as np
 from billow.model.bounds import Spans, input_spans, most_alive, span_of
 from billow.model.color_space import to_linear
 from billow.model.effect import Effect
-from billow.model.emitter import Emitter
+from billow.model.emitter import Emitter, lineage
 from billow.model.node import Address
 from billow.model.sprites import PuffSprite
 from billow.model.stage import Light
@@ -57,10 +57,14 @@ def _about_smoke(effect: Effect, emitter: Emitter, spans: Spans) -> Iterator[tup
 
 
 def _about_any(effect: Effect, emitter: Emitter, spans: Spans) -> Iterator[tuple[str, str, str]]:
-    path = effect.lineage(emitter)[-1].placement.path
-    if path and emitter.placement.space == "local":
+    moves = any(link.placement.path for link in lineage(effect.layers, emitter))
+    if moves and emitter.placement.space == "local":
         yield "placement.space", "In local space, a moving emitter leaves no trail.", "Use world space."
-    count = round(most_alive(emitter, path, spans))
+    count, cap = round(most_alive(effect.layers, emitter, spans)), emitter.visibility.cap
+    if 0 < cap < count:
+        problem = f"The cap of {cap:,} cuts short an emission of up to {count:,}."
+        yield "visibility.cap", problem, "Lower the rate or the life, or raise the cap."
+        count = cap
     if count > _MOST_LARGE_PARTICLES and span_of(emitter.look, "size", spans)[1] >= _LARGE_METRES:
         problem = f"Up to {count:,} large particles are blended, which is slow in games."
         yield "emission", problem, f"Use {_MOST_LARGE_PARTICLES} or fewer, each more opaque."

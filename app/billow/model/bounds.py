@@ -11,7 +11,7 @@ from itertools import product
 import numpy as np
 
 from billow.model import limits
-from billow.model.emitter import Emitter, Path
+from billow.model.emitter import Emitter, lineage
 from billow.model.inputs import ChoiceInput, Input, encoded
 from billow.model.node import Node, spec_of
 from billow.model.readings import NEUTRAL, SMALLEST, inverse, logarithm, option_numbers
@@ -44,18 +44,29 @@ def span_of(owner: Node, name: str, spans: Spans) -> Span:
     return _clamped(span, *spec_of(type(owner), name).limits)
 
 
-def most_alive(emitter: Emitter, path: Path | None, spans: Spans) -> float:
-    """A bound on the particles alive at once, puffs apart. `path` is the one that carries the emitter."""
+def most_born(emitters: Mapping[str, Emitter], emitter: Emitter, seconds: float, spans: Spans) -> float:
+    """About the most births in so many seconds. Puffs, a mask's dots and keyed positions are not counted."""
     if not emitter.enabled:
         return 0.0
     emission, cycle = emitter.emission, emitter.cycle_steps / emitter.timing.step_rate
-    life = span_of(emitter.launch, "life", spans)[1]
-    seconds = life if emitter.timing.loop else min(life, cycle)
-    rate = span_of(emission, "rate", spans)[1]
-    if path:
-        rate += span_of(emission, "per_metre", spans)[1] * span_of(path, "speed", spans)[1]
-    bursts = sum(span_of(burst, "count", spans)[1] for burst in emission.bursts)
-    return (rate * seconds + bursts * max(1, math.ceil(seconds / cycle))) * len(emitter.placement.outlets)
+    cycles = max(1, math.ceil(seconds / cycle)) if emitter.timing.loop else 1
+    running = seconds if emitter.timing.loop else min(seconds, cycle)
+    crowded = min(cycles * cycle, running / max(1 - emission.explosiveness, 1e-9))
+    births = span_of(emission, "rate", spans)[1] * crowded
+    paths = [link.placement.path for link in lineage(emitters, emitter)]
+    speed = sum(span_of(path, "speed", spans)[1] for path in paths if path)
+    births += span_of(emission, "per_metre", spans)[1] * speed * running
+    for burst in emission.bursts:
+        repeats = min(burst.repeats, math.ceil(min(seconds, cycle) / burst.interval + 1e-9))
+        births += span_of(burst, "count", spans)[1] * repeats * cycles
+    if trigger := emission.trigger:
+        each = span_of(trigger, "count", spans)[1] * (trigger.collisions if trigger.on == "collision" else 1)
+        births += most_born(emitters, emitters[trigger.emitter], seconds, spans) * each
+    return births * len(emitter.placement.outlets)
+
+
+def most_alive(emitters: Mapping[str, Emitter], emitter: Emitter, spans: Spans) -> float:
+    return most_born(emitters, emitter, span_of(emitter.launch, "life", spans)[1], spans)
 
 
 def _driven(span: Span, signals: tuple[Signal, ...], spans: Spans) -> Span:

@@ -43,19 +43,29 @@ def rename(effect: Effect, address: Address, name: str) -> Effect:
                     changes[*place, "table"] = {
                         name if key == old else key: item for key, item in node.table.items()
                     }
+            for place, values in _event_inputs(effect, knob.name):
+                changes[place] = values | ({knob.name: name} if values[knob.name] == old else {})
         case ("inputs" | "emitters" as section, _):
             changes |= dict.fromkeys(_uses(effect, str(section), old), name)
+            for place, values in _event_inputs(effect, old) if section == "inputs" else ():
+                changes[place] = {name if key == old else key: item for key, item in values.items()}
     return replace_all(effect, changes)
 
 
 def remove(effect: Effect, address: Address) -> Effect:
     """Removes an item from a list. An input or an emitter that is in use stays, and the error says where."""
     items, index = get(effect, address[:-1]), int(address[-1])
-    if len(address) == 2:
+    if len(address) == 2 and address[0] in ("inputs", "emitters"):
         name = items[index].name
         if uses := [use for use in _uses(effect, str(address[0]), name) if use[:2] != address]:
             raise EffectError(f"{name!r} is still used by {', '.join(map(spell_path, uses[:3]))}")
     return replace(effect, address[:-1], items[:index] + items[index + 1 :])
+
+
+def _event_inputs(effect: Effect, name: str) -> list[tuple[Address, dict[str, object]]]:
+    """The events' tables of values that mention an input."""
+    tables = (getattr(event, "inputs", {}) for event in effect.events)
+    return [(("events", index, "inputs"), table) for index, table in enumerate(tables) if name in table]
 
 
 def _uses(effect: Effect, section: str, name: str) -> list[Address]:

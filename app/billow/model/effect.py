@@ -8,8 +8,9 @@ from pydantic import model_validator
 
 from billow.model import limits
 from billow.model.bounds import Spans, input_spans, most_alive
-from billow.model.emitter import Emitter
+from billow.model.emitter import Emitter, ancestry, lineage
 from billow.model.errors import EffectError, explained, shorten, spell_path, suggest
+from billow.model.events import Event
 from billow.model.inputs import ChoiceInput, Input
 from billow.model.node import Name, Node, Number, Whole, field, references, walk
 from billow.model.stage import Stage
@@ -35,26 +36,33 @@ class Effect(Node):
     description: str = field("", "What it shows.", most=10_000)
     seed: Whole = field(1, "Picks one of its variations.", soft=(0, 100), limits=(0, 2**32 - 1))
     copies: Whole = field(8, "How many fired copies play at once; the oldest gives way.", limits=(1, 64))
+    budget: Whole = field(
+        0,
+        "The most particles that show at once, in all. 0 is no limit.",
+        soft=(0, 10_000),
+        limits=(0, limits.PARTICLES),
+    )
     preview: Preview = field(Preview(), "The stretch of time that the editor shows.")
     inputs: tuple[Input, ...] = field((), "Its knobs.", most=limits.INPUTS)
     emitters: tuple[Emitter, ...] = field((), "Its layers, from the bottom up.", most=limits.EMITTERS)
+    events: tuple[Event, ...] = field((), "What happens on the timeline.", most=limits.EVENTS)
     stage: Stage = field(Stage(), "What surrounds it.")
 
     @property
     def knobs(self) -> dict[str, Input]:
         return {knob.name: knob for knob in self.inputs}
 
-    def emitter(self, name: str) -> Emitter:
-        return next(emitter for emitter in self.emitters if emitter.name == name)
+    @property
+    def layers(self) -> dict[str, Emitter]:
+        return {emitter.name: emitter for emitter in self.emitters}
 
-    def lineage(self, emitter: Emitter) -> list[Emitter]:
-        """`emitter`, the one it rides on, and so on. Only the last can have a path."""
-        chain = [emitter]
-        while parent := chain[-1].placement.parent:
-            if any(link.name == parent for link in chain):
-                raise ValueError(f"emitter {parent!r} rides on itself; expected a chain of parents that ends")
-            chain.append(self.emitter(parent))
-        return chain
+    def check_event(self, event: Event) -> None:
+        """Raises EffectError if the event names an emitter or an input that is not here, or a bad value."""
+        for _, name, _ in references(event, "emitter"):
+            if name not in self.layers:
+                raise EffectError(f"no emitter named {name!r}; {suggest(name, self.layers)}")
+        for name, value in getattr(event, "inputs", {}).items():
+            self.input_set_to(name, value)
 
     def input_set_to(self, name: str, value: object) -> Input:
         """The named input, held at `value`. Raises EffectError if either does not suit this effect."""
@@ -75,6 +83,8 @@ class Effect(Node):
         self._check_names()
         self._check_references()
         self._check_tables()
+        self._check_chains()
+        self._check_events()
         self.check_size(input_spans(self.inputs))
         return self
 
@@ -116,11 +126,27 @@ class Effect(Node):
                             f"{place}: no option named {option!r}; {suggest(option, knob.names)}"
                         )
 
+    def _check_chains(self) -> None:
+        layers = self.layers
+        for index, emitter in enumerate(self.emitters):
+            lineage(layers, emitter)
+            if len(ancestry(layers, emitter)) > limits.GENERATIONS:
+                raise ValueError(
+                    f"emitters[{index}].emission.trigger: expected at most {limits.GENERATIONS} generations"
+                )
+
+    def _check_events(self) -> None:
+        for index, event in enumerate(self.events):
+            try:
+                self.check_event(event)
+            except EffectError as error:
+                raise ValueError(f"events[{index}]: {error}") from None
+
     def check_size(self, spans: Spans) -> None:
         """Raises EffectError if inputs within these spans could make too many particles."""
-        total = 0.0
+        total, layers = 0.0, self.layers
         for index, emitter in enumerate(self.emitters):
-            total += most_alive(emitter, self.lineage(emitter)[-1].placement.path, spans)
+            total += most_alive(layers, emitter, spans)
             if total > limits.PARTICLES:
                 raise EffectError(
                     f"emitters[{index}].emission: up to {total:,.0f} particles would be alive at once; "

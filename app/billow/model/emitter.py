@@ -1,16 +1,20 @@
 """An emitter, in the sections that the inspector shows."""
 
 import math
+from collections.abc import Callable, Mapping
 from typing import Any, Literal, Self
 
 from pydantic import field_validator, model_validator
 
 from billow.model import limits
-from billow.model.forces import Collider, Force
+from billow.model.code import Code
+from billow.model.colliders import Collider
+from billow.model.forces import Force
+from billow.model.look import Look, Visibility
 from billow.model.node import Name, Node, Number, Vec3, Whole, field
 from billow.model.shapes import DiscShape, Shape
 from billow.model.sprites import PuffSprite, Sprite
-from billow.model.value import Color, Direction, Gradient, Value
+from billow.model.value import Direction, Point, Value
 
 _COUNT: dict[str, Any] = {"soft": (0, 200), "limits": (0, limits.PARTICLES), "scope": "emitter"}
 
@@ -34,6 +38,20 @@ class Burst(Node):
 
     time: Number = field(0.0, "From the start of the cycle.", unit="s", soft=(0, 5), limits=(0, 3600))
     count: Value = field(20.0, "How many.", **_COUNT)
+    repeats: Whole = field(1, "How many times, as far as the cycle lasts.", soft=(1, 20), limits=(1, 10_000))
+    interval: Number = field(0.2, "Between repeats.", unit="s", soft=(0.02, 2), limits=(0.001, 3600))
+
+
+class Trigger(Node):
+    """Makes this a sub-emitter: it emits where another emitter's particles are born, die or collide."""
+
+    emitter: Name = field(..., "Whose particles set it off.", role="emitter")
+    on: Literal["birth", "death", "collision"] = field(
+        "death", "At a collision, up is along the surface's normal."
+    )
+    count: Value = field(8.0, "Births each time.", soft=(0, 100), limits=(0, 10_000), scope="emitter")
+    collisions: Whole = field(1, "How many of each particle's collisions count.", limits=(1, 8))
+    inherit_color: bool = field(False, "Multiply the colour by that particle's.")
 
 
 class Emission(Node):
@@ -43,8 +61,12 @@ class Emission(Node):
         12.0, "Births in a second.", unit="/s", soft=(0, 200), limits=(0, 1e8), scope="emitter"
     )
     per_metre: Value = field(
-        0.0, "Births for each metre of its path.", unit="/m", soft=(0, 20), limits=(0, 1e6), scope="emitter"
+        0.0, "Births for each metre that it moves.", unit="/m", soft=(0, 20), limits=(0, 1e6), scope="emitter"
     )
+    explosiveness: Number = field(
+        0.0, "Crowds the rate's births to the start of the cycle: at 1, all at once.", limits=(0, 1)
+    )
+    trigger: Trigger | None = field(None, "Emit from another emitter's particles.")
     bursts: tuple[Burst, ...] = field((), "Births all at once.", most=256)
     puff_count: Value = field(12.0, "Births when the effect is told to puff.", **_COUNT)
 
@@ -73,12 +95,12 @@ class Path(Node):
 class Placement(Node):
     """Where the emitter is."""
 
-    position: Vec3 = field(
+    position: Point = field(
         (0.0, 0.0, 0.0), "Relative to its parent, if it has one.", unit="m", soft=(-10, 10)
     )
-    rotation: Vec3 = field((0.0, 0.0, 0.0), "About z, then x, then y.", unit="°", soft=(-180, 180))
-    space: Literal["world", "local"] = field(
-        "world", "World: particles stay where they were left. Local: they move with the emitter."
+    rotation: Point = field((0.0, 0.0, 0.0), "About z, then x, then y.", unit="°", soft=(-180, 180))
+    space: Literal["world", "local", "parent"] = field(
+        "world", "Particles stay where they were left, move with the emitter, or move with its parent."
     )
     parent: Name | None = field(None, "The emitter that it rides on.", role="emitter")
     path: Path | None = field(None, "A route to travel.")
@@ -91,8 +113,6 @@ class Placement(Node):
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        if self.parent and self.path:
-            raise ValueError("expected a parent or a path, not both")
         if not self.outlets:
             raise ValueError("expected at least one outlet")
         return self
@@ -111,43 +131,12 @@ class Launch(Node):
         None, "Where it heads, instead of where the shape sends it.", scope="birth"
     )
     spread: Value = field(8.0, "How far it may stray from that.", unit="°", limits=(0, 180), scope="birth")
-
-
-class Look(Node):
-    """How particles are drawn."""
-
-    size: Value = field(1.0, "Full width.", unit="m", soft=(0, 5), limits=(0, 1e5))
-    opacity: Value = field(1.0, "0 is invisible.", limits=(0, 1))
-    color: Color = field((1.0, 1.0, 1.0), "Multiplied by the gradients and the brightness.")
-    color_over_life: Gradient | None = field(None, "From birth to death.")
-    random_color: Gradient | None = field(None, "Each particle picks one colour from it.")
-    brightness: Value = field(1.0, "Scales the colour, in linear light.", soft=(0, 4), limits=(0, 1e4))
-    angle: Value = field(
-        0.0, "At birth, anticlockwise.", unit="°", soft=(-180, 180), limits=(-1e5, 1e5), scope="birth"
-    )
-    spin: Value = field(0.0, "How fast it turns.", unit="°/s", soft=(-180, 180), limits=(-1e5, 1e5))
-    flip_x: Value = field(0.0, "The chance of being mirrored left to right.", limits=(0, 1), scope="birth")
-    flip_y: Value = field(0.0, "The chance of being mirrored top to bottom.", limits=(0, 1), scope="birth")
-    blend: Literal["alpha", "additive"] = field(
-        "alpha", "Alpha hides what is behind; additive adds light to it."
-    )
-    order: Literal["depth", "age"] = field(
-        "depth", "What alpha blending draws on top: the nearest or the newest."
-    )
-    lit: bool = field(False, "Shaded by the stage's sun and sky.")
-    depth_fade: Value = field(
-        1.0,
-        "Fades out near the ground: over 1 m at 1, over 25 cm at 4. 0 cuts.",
-        unit="/m",
-        soft=(0, 4),
-        limits=(0, 1e4),
-    )
-    cull_distance: Number = field(
-        0.0,
-        "Nothing is drawn farther from the camera. 0 is no limit.",
-        unit="m",
-        soft=(0, 200),
-        limits=(0, 1e6),
+    inherit: Value | None = field(
+        None,
+        "The share of its velocity that the emitter, or the triggering particle, hands on.",
+        soft=(-1, 1),
+        limits=(-100, 100),
+        scope="birth",
     )
 
 
@@ -164,6 +153,8 @@ class Emitter(Node):
     look: Look = field(Look(), "How they are drawn.")
     sprite: Sprite = field(PuffSprite(), "What each one looks like.")
     placement: Placement = field(Placement(), "Where the emitter is.")
+    visibility: Visibility = field(Visibility(), "Which particles are shown.")
+    code: Code | None = field(None, "Custom GLSL.")
     timing: Timing = field(Timing(), "When it runs.")
 
     @property
@@ -171,7 +162,9 @@ class Emitter(Node):
         return max(1, round(self.timing.duration * self.timing.step_rate))
 
     @model_validator(mode="after")
-    def _bursts_fall_in_the_cycle(self) -> Self:
+    def _sections_agree(self) -> Self:
+        if self.emission.trigger and self.placement.space != "world":
+            raise ValueError("placement.space: expected world, since emission.trigger is set")
         for index, burst in enumerate(self.emission.bursts):
             if burst.time > self.timing.duration:
                 raise ValueError(
@@ -179,3 +172,29 @@ class Emitter(Node):
                     f"expected at most timing.duration, {self.timing.duration:g} s"
                 )
         return self
+
+
+def lineage(emitters: Mapping[str, Emitter], emitter: Emitter) -> list[Emitter]:
+    """`emitter`, the one that it rides on, and so on."""
+    return _chain(emitters, emitter, lambda link: link.placement.parent, "rides on")
+
+
+def ancestry(emitters: Mapping[str, Emitter], emitter: Emitter) -> list[Emitter]:
+    """`emitter`, the one whose particles trigger it, and so on."""
+    return _chain(
+        emitters,
+        emitter,
+        lambda link: link.emission.trigger.emitter if link.emission.trigger else None,
+        "triggers",
+    )
+
+
+def _chain(
+    emitters: Mapping[str, Emitter], first: Emitter, after: Callable[[Emitter], str | None], verb: str
+) -> list[Emitter]:
+    chain = {first.name: first}
+    while name := after(first):
+        if name in chain:
+            raise ValueError(f"emitter {name!r} {verb} itself; expected a chain of emitters that ends")
+        first = chain[name] = emitters[name]
+    return list(chain.values())

@@ -18,6 +18,14 @@ class EffectError(BillowError, ValueError):
     """An effect, or a value given for one, cannot be read, written or played."""
 
 
+class CustomCodeError(EffectError):
+    """An emitter's custom code does not compile."""
+
+    def __init__(self, emitter: str, part: str, line: int, problem: str) -> None:
+        super().__init__(f"emitter {emitter!r}, code.{part}{f', line {line}' * bool(line)}: {problem}")
+        self.emitter, self.part, self.line = emitter, part, line
+
+
 class GraphicsError(BillowError, RuntimeError):
     """This machine's OpenGL cannot do what was asked."""
 

@@ -8,6 +8,11 @@ LIFE = 600.0
 TIME = 1e6
 CURVE_KEYS = 64
 TIMELINE_KEYS = 10_000
+EVENTS = 10_000
 PICTURE_SIDE = 8192
+SHEET_FRAMES = 1024
+MESH_BYTES = 256 * 2**20
+DOTS = 100_000
+GENERATIONS = 4
 # Any one number. Products of a few stay far from what 32-bit floats can hold.
 NUMBER = 1e9

@@ -10,7 +10,7 @@ from billow.model import limits
 from billow.model.color_space import to_linear
 from billow.model.curve import Floats
 from billow.model.inputs import ChoiceInput, Input, encoded
-from billow.model.value import Color, Direction, Driver, Signal, Value
+from billow.model.value import Color, Direction, Driver, Point, Signal, Value
 
 NEUTRAL = {"add": 0.0, "multiply": 1.0}
 SMALLEST = 1 / limits.NUMBER
@@ -22,7 +22,7 @@ class Readings:
     rows: Mapping[str, Floats]
     """For each input, one row for each moment, or one row for all of them."""
     cycle: Floats
-    """How far the emitter is through its cycle at each moment, from 0 to 1."""
+    """How far the emitter is through its cycle at each moment. If empty, its curves are left out."""
 
     @classmethod
     def at_rest(cls, knobs: Mapping[str, Input]) -> Self:
@@ -62,13 +62,16 @@ class Readings:
         low, high = value.range
         result = low + (high - low) * chance + self.fold(value.drivers, "add")
         result = result * self.fold(value.drivers, "multiply")
-        if value.over_cycle:
+        if value.over_cycle and len(self.cycle):
             result = result * value.over_cycle(self.cycle)
         return result.clip(*within)
 
-    def direction(self, direction: Direction) -> Floats:
+    def point(self, point: Point | Direction) -> Floats:
+        return self.rows[point.input] if point.input else np.array([point.value])
+
+    def direction(self, direction: Point | Direction) -> Floats:
         """Unit vectors, or zero where there is no direction."""
-        rows = self.rows[direction.input] if direction.input else np.array([direction.value])
+        rows = self.point(direction)
         return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-30))
 
     def color(self, color: Color) -> Floats:

@@ -4,7 +4,8 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
-from billow.model.node import Node, field
+from billow.model import limits
+from billow.model.node import Node, Whole, field
 from billow.model.value import Value
 
 
@@ -64,11 +65,38 @@ class StarSprite(BaseSprite):
 
 
 class TextureSprite(BaseSprite):
-    """A picture, fitted into the particle's square."""
+    """A picture or a sprite sheet, fitted into the particle's square."""
 
     round: ClassVar[bool] = False
     kind: Literal["texture"] = "texture"
-    file: str = field("", "The picture, relative to the effect's file.", role="file", most=4096)
+    file: str = field("", "The picture.", role="file", kinds=("picture",), most=4096)
+    columns: Whole = field(1, "Cells across the sheet.", soft=(1, 16), limits=(1, 256))
+    rows: Whole = field(1, "Cells down the sheet.", soft=(1, 16), limits=(1, 256))
+    frames: Whole = field(
+        0, "How many cells are used. 0 is all.", soft=(0, 64), limits=(0, limits.SHEET_FRAMES)
+    )
+    atlas: str = field(
+        "",
+        "A JSON file of frames, instead of a grid. It names its picture.",
+        role="file",
+        kinds=("atlas",),
+        most=4096,
+    )
+    animation: str = field("", "One of the atlas's animations or tags. Empty is all frames.", most=200)
+    play: Literal["life", "rate", "timed", "random", "still"] = field(
+        "life",
+        "Over its life; at the rate; by the atlas's durations; one frame at random; or the start frame.",
+    )
+    start: Value = field(0.0, "How far through the frames it starts.", limits=(0, 1))
+    rate: Value = field(12.0, "Frames in a second.", unit="/s", soft=(0, 60), limits=(0, 1e4), scope="birth")
+    cycles: Value = field(
+        1.0, "Times through the frames in a life.", soft=(0, 5), limits=(0, 1e4), scope="birth"
+    )
+    blend_frames: bool = field(False, "Fade from each frame to the next.")
+    filter: Literal["linear", "nearest"] = field("linear", "Smooth, or crisp pixels.")
+    alpha: Literal["auto", "channel", "brightness"] = field(
+        "auto", "What is transparent. Auto takes black as transparent in a picture on black with no alpha."
+    )
 
 
 Sprite = Annotated[

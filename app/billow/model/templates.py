@@ -16,6 +16,7 @@ def new_emitter(name: str) -> Emitter:
         "angle": [-180, 180],
         "spin": [-25, 25],
         "lit": True,
+        "depth_fade": 1,
     }
     return Emitter.model_validate({"name": name, "launch": {"speed": [0.8, 1.3]}, "look": look})
 

@@ -105,6 +105,17 @@ class Triple(Node):
         return fields if fields.keys() - {"value"} else list(self.value)
 
 
+class Point(Triple):
+    """An x, y and z. In a file, `[0, 1, 0]` is short for `{"value": [0, 1, 0]}`."""
+
+    value: Vec3 = field((0.0, 0.0, 0.0), "Its x, y and z.")
+    input: Name | None = field(None, "Use this input instead.", role="input", kinds=("vector",))
+    read: Read = field("live", _READ_HELP)
+
+    def check(self, spec: Spec) -> None:
+        check_within(self.value, spec)
+
+
 class Direction(Triple):
     """A direction, of any length. In a file, `[0, 1, 0]` is short for `{"value": [0, 1, 0]}`."""
 

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from billow.formats import assets
 from billow.model.bounds import span_of
 from billow.model.sprites import PuffSprite, TextureSprite
-from billow.render.pictures import Pictures
 from billow.sim.plan import Plan
 
 _DIVISORS = (4, 3, 2)
@@ -13,18 +13,22 @@ _DIVISORS = (4, 3, 2)
 _PIXELS_IN_A_FEATURE = 4.5
 
 
-def finest_feature(plan: Plan, pictures: Pictures) -> float:
+def finest_feature(plan: Plan) -> float:
     """The width of the sprite's finest detail, in radii."""
     sprite, spans = plan.emitter.sprite, plan.timeline.spans
-    if isinstance(sprite, TextureSprite):
+    if not plan.emitter.look.billboard:
         return 0.0
+    if isinstance(sprite, TextureSprite):
+        return 2 / max(assets.sheet_to_show(sprite).frames.shape[1:3]) if sprite.filter == "linear" else 0.0
     edge = span_of(sprite, "soft_edge", spans)[0]
     if isinstance(sprite, PuffSprite):
         return min(edge * 0.6, 0.3 / max(span_of(sprite, "noise_scale", spans)[1], 1e-3))
     return edge / 2
 
 
-def divisor(radii: NDArray[np.float32], feature: float) -> int:
-    """`radii` are in pixels. Each sprite counts by the area that it covers."""
-    typical = float(np.sqrt(np.mean(np.square(radii))))
+def divisor(radii: NDArray[np.float32], largest: float, feature: float) -> int:
+    """`radii` are in pixels, and 0 for what is hidden. Each sprite counts by the area that it covers."""
+    if largest * feature < _DIVISORS[-1] * _PIXELS_IN_A_FEATURE:
+        return 1
+    typical = float(np.sqrt(np.square(radii).sum() / np.count_nonzero(radii)))
     return next((n for n in _DIVISORS if typical * feature >= n * _PIXELS_IN_A_FEATURE), 1)

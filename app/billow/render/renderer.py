@@ -3,22 +3,23 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal
 
 from billow.gl.device import Device
 from billow.gl.texture import Box, Surface, TargetCache
 from billow.glsl.drawing import compose_program
-from billow.model.effect import Effect
-from billow.model.errors import spell_path
-from billow.model.node import references
+from billow.model.shapes import MaskShape
 from billow.model.stage import Camera, Stage
-from billow.render import detail
-from billow.render.layer import Layer
+from billow.render.layer import Layer, Setting
+from billow.render.particle_layer import ParticleLayer
+from billow.render.picture_layer import PictureLayer
 from billow.render.pictures import Pictures
 from billow.render.scenery import Scenery
 from billow.render.view import View, eye_of
+from billow.sim.census import shares
 from billow.sim.simulation import Simulation
-from billow.sim.stepper import Stepper
+from billow.sim.stepper import Sight, Stepper
 
 Quality = Literal["auto", "full"]
 _MOST_SHEETS = 4
@@ -39,28 +40,23 @@ class Renderer:
         self._device = device
         self._pictures = Pictures()
         self._scenery = Scenery(device)
-        self._sprites: defaultdict[Stepper, TargetCache] = defaultdict(TargetCache)
+        self._sprites: defaultdict[tuple[Stepper, str], TargetCache] = defaultdict(TargetCache)
         self._sheets = [TargetCache() for _ in range(_MOST_SHEETS)]
 
-    def load_pictures(self, effect: Effect) -> list[str]:
-        """Reads the effect's pictures, and frees others. Returns why any must be drawn as a placeholder."""
-        files = {address: file for address, file, _ in references(effect, "file")}
-        self._pictures.keep_only(files.values())
-        for file in files.values():
-            self._pictures.picture(file)
-        problems = self._pictures.problems
-        return [
-            f"{spell_path(address)}: {problems[file]}" for address, file in files.items() if file in problems
-        ]
-
     def draw(
-        self, simulation: Simulation, surface: Surface, camera: Camera, stage: Stage | None, quality: Quality
-    ) -> None:
-        """Without a stage, the particles are on black, in the effect's own light."""
+        self,
+        simulation: Simulation,
+        surface: Surface,
+        camera: Camera,
+        stage: Stage | None,
+        quality: Quality,
+        unseen: float = 0.0,
+    ) -> View:
+        """Without a stage, particles are on black, in the effect's light. `unseen` is as in `Sight`."""
         light = (stage or simulation.effect.stage).light
         view = View(camera, eye_of(camera, simulation), surface.width, surface.height, light)
         ground = stage.ground if stage and view.eye[1] > 0 else None
-        layers = self._project(simulation, view, ground is not None)
+        layers = self._project(simulation, view, ground is not None, unseen)
         sheets = self._share_out(layers, quality)
         uniforms: dict[str, object] = {"u_pixels": (surface.width, surface.height)}
         if stage:
@@ -69,8 +65,15 @@ class Renderer:
             uniforms["u_stage"] = scenery.textures[0]
         else:
             surface.clear(alpha=1.0)
-        if not sheets:
-            return
+        if sheets:
+            self._compose(sheets, surface, uniforms, stage is not None)
+        self._pictures.free_unused(simulation.effect)
+        return view
+
+    def _compose(
+        self, sheets: list[_Sheet], surface: Surface, uniforms: dict[str, object], stage: bool
+    ) -> None:
+        layers = [layer for sheet in sheets for layer in sheet.layers]
         # Only the part of the picture that holds particles is cleared and composed.
         margin = 2 * max(sheet.divisor for sheet in sheets)
         for index, sheet in enumerate(sheets):
@@ -78,11 +81,9 @@ class Renderer:
             target = self._sheets[index].get(width, height, smooth=True)
             target.clear(_box(layers, target, margin + 2))
             for layer in sheet.layers:
-                layer.draw(target, self._pictures.uniforms(layer.plan.emitter.sprite))
+                layer.draw(target)
             uniforms[f"u_sheet{index}"] = target.textures[0]
-        self._device.use(
-            compose_program(tuple(sheet.divisor for sheet in sheets), stage=bool(stage)), uniforms
-        )
+        self._device.use(compose_program(tuple(sheet.divisor for sheet in sheets), stage=stage), uniforms)
         surface.select(_box(layers, surface, margin))
         self._device.fill()
 
@@ -93,25 +94,51 @@ class Renderer:
             targets.close()
         self._sprites.clear()
 
-    def _project(self, simulation: Simulation, view: View, ground: bool) -> list[Layer]:
-        steppers = [stepper for stepper in simulation.steppers if stepper.pool.count]
-        for gone in self._sprites.keys() - simulation.steppers:
+    def _project(self, simulation: Simulation, view: View, ground: bool, unseen: float) -> list[Layer]:
+        """All that is in view, in drawing order."""
+        steppers = set(simulation.steppers)
+        for gone in [key for key in self._sprites if key[0] not in steppers]:
             self._sprites.pop(gone).close()
-        layers = [Layer(self._device, stepper, self._sprites[stepper], view, ground) for stepper in steppers]
+        living = shares(
+            [stepper for stepper in simulation.steppers if stepper.pool.count], simulation.effect.budget
+        )
+        setting = Setting(self._device, self._pictures, view, ground)
+        layers: list[Layer] = []
+        for _, family in groupby(simulation.steppers, lambda stepper: stepper.plan.emitter.name):
+            copies = list(family)
+            own: list[Layer] = [
+                ParticleLayer(
+                    setting,
+                    stepper,
+                    self._sprites[stepper, "particles"],
+                    Sight(view.eye, living[stepper], unseen),
+                )
+                for stepper in _far_to_near([copy for copy in copies if copy in living], view)
+            ]
+            shape = copies[0].plan.emitter.shape
+            if isinstance(shape, MaskShape) and shape.picture != "hidden":
+                picture: list[Layer] = [
+                    PictureLayer(setting, copies[0], shape, self._sprites[copies[0], "picture"])
+                ]
+                layers += picture + own if shape.picture == "below" else own + picture
+            else:
+                layers += own
         return [layer for layer in layers if layer.measure()]
 
     def _share_out(self, layers: list[Layer], quality: Quality) -> list[_Sheet]:
         sheets: list[_Sheet] = []
         for layer in layers:
-            divisor = 1
-            if quality == "auto":
-                divisor = detail.divisor(layer.radii, detail.finest_feature(layer.plan, self._pictures))
+            divisor = layer.divisor() if quality == "auto" else 1
             if sheets and (divisor == sheets[-1].divisor or len(sheets) == _MOST_SHEETS):
                 sheets[-1].divisor = min(divisor, sheets[-1].divisor)
                 sheets[-1].layers.append(layer)
             else:
                 sheets.append(_Sheet(divisor, [layer]))
         return sheets
+
+
+def _far_to_near(copies: list[Stepper], view: View) -> list[Stepper]:
+    return sorted(copies, key=lambda stepper: -math.dist(stepper.plan.cycle.copy.position, view.eye))
 
 
 def _box(layers: list[Layer], surface: Surface, margin: int) -> Box:

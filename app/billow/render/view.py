@@ -29,11 +29,11 @@ class View:
     def __init__(self, camera: Camera, eye: Floats, width: int, height: int, light: Light) -> None:
         self.eye, self.width, self.height = eye, width, height
         right, up, forward = axes = basis(camera)
+        self.axes = axes
         focal = 1 / math.tan(math.radians(camera.fov) / 2)
         around, above = math.radians(light.azimuth), math.radians(light.elevation)
         to_sun = math.sin(around) * math.cos(above), math.sin(above), math.cos(around) * math.cos(above)
         self.uniforms: dict[str, Any] = {
-            "eye": eye,
             "u_eye_height": eye[1],
             "u_right": right,
             "u_up": up,

@@ -1,8 +1,9 @@
-"""An emitter's own time: its steps, its cycles, and its values in them."""
+"""An emitter's own time: its steps, its cycles, its endings, and its values in them."""
 
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from billow.model.readings import Readings, inputs_of
 from billow.model.value import Value
 from billow.sim.clock import SECOND, SNAP, Clock, Ints
 from billow.sim.tally import Tally
-from billow.sim.timeline import Timeline
+from billow.sim.timeline import Ending, Timeline
 
 # An emitter's own random ranges are drawn once in each cycle, and repeat after this many.
 _DRAWS = 16
@@ -26,12 +27,14 @@ class Copy:
     number: int = 0
     start: int = 0
     position: Vec3 = (0.0, 0.0, 0.0)
+    normal: Vec3 = (0.0, 1.0, 0.0)
 
 
 class Cycle:
-    def __init__(self, emitter: Emitter, timeline: Timeline, copy: Copy, seed: int) -> None:
-        timing = emitter.timing
-        self.timeline = timeline
+    def __init__(self, lineage: Sequence[Emitter], timeline: Timeline, copy: Copy, seed: int) -> None:
+        """For the first emitter in `lineage`, which rides on the rest."""
+        emitter, timing = lineage[0], lineage[0].timing
+        self.timeline, self.copy = timeline, copy
         self.clock = Clock(timing.step_rate, copy.start)
         self.seed = zlib.crc32(f"{seed} {copy.number} {emitter.name}".encode(errors="replace"))
         self.steps = emitter.cycle_steps
@@ -40,34 +43,67 @@ class Cycle:
         self.first = self.awake + round(timing.delay * timing.step_rate)
         """The first step of the first cycle."""
         self.end = None if timing.loop and not copy.number else self.first + self.steps
+        self._names = [link.name for link in lineage]
 
-    def fraction(self, steps: Ints, within: Floats | float) -> Floats:
-        """How far through the cycle it is, at a fraction `within` of each step."""
+    @property
+    def removed_at(self) -> int | None:
+        return min((ending.time for ending in self._endings() if ending.removes), default=None)
+
+    def strength(self, times: Ints, as_of: Ints, *, named_only: bool = False) -> Floats:
+        """The share of emission that stops have left. `named_only` leaves out stops of the whole effect."""
+        strength = np.ones(len(times))
+        for ending in self._endings():
+            if ending.emitter or not named_only:
+                left = ((ending.time + ending.fade - times) / max(ending.fade, 1)).clip(0, 1)
+                strength = np.minimum(strength, np.where(as_of >= ending.time, left, 1.0))
+        return strength
+
+    def running(self, steps: Ints) -> Floats | float:
+        """The strength during whole steps."""
+        if not self.timeline.endings:
+            return 1.0
+        starts = self.clock.time_of(steps)
+        return self.strength(starts + SECOND // (2 * self.clock.rate), starts + SNAP)
+
+    def fraction(self, steps: Ints, times: Ints) -> Floats:
+        """How far through the cycle it is, at `times` in these steps."""
         since = steps - self.first
         if self.end is None:
             since = np.where(since < 0, since, since % self.steps)
+        within = (times - self.clock.time_of(steps)) * (self.clock.rate / SECOND)
         return np.asarray((since + within) / self.steps).clip(0.0, 1.0)
 
-    def value(self, owner: Node, name: str, steps: Ints, times: Ints | None = None) -> Floats:
-        """A field's value at exact times, or else during whole steps.
+    def chance(self, purpose: str, draws: Ints) -> Floats:
+        return _chances(self.seed, purpose).take(draws % _DRAWS)
+
+    def value(
+        self,
+        owner: Node,
+        name: str,
+        steps: Ints,
+        times: Ints | None = None,
+        *,
+        chance: Floats | None = None,
+        own: Mapping[str, Floats] = {},
+        shaped: bool = True,
+    ) -> Floats:
+        """A field's value at exact times, or else during whole steps. `own` replaces inputs.
 
         A step takes keyed inputs at its middle, and ignores what was set after it began, which would change
         births that have been shown.
         """
         value: Value = getattr(owner, name)
-        starts = self.clock.time_of(steps)
-        as_of = starts + SNAP if times is None else times
+        as_of = self.clock.time_of(steps) + SNAP if times is None else times
         if times is None:
-            times = starts + SECOND // (2 * self.clock.rate)
-        rows = self.timeline.rows(inputs_of(value.drivers), times, as_of)
-        within = (times - starts) * (self.clock.rate / SECOND)
-        cycle = self.fraction(steps, within) if value.over_cycle else np.zeros(1)
-        chance: Floats | float = 0.0
-        if isinstance(value.base, tuple):
-            draws = np.random.PCG64([self.seed, zlib.crc32(name.encode())]).random_raw(_DRAWS) / 2.0**64
-            chance = draws[(steps - self.first) // self.steps % _DRAWS]
+            times = as_of + (SECOND // (2 * self.clock.rate) - SNAP)
+        rows = self.timeline.rows(inputs_of(value.drivers), times, as_of) | {
+            n: row[None] for n, row in own.items()
+        }
+        cycle = self.fraction(steps, times) if value.over_cycle and shaped else np.empty(0)
+        if chance is None and isinstance(value.base, tuple):
+            chance = self.chance(name, (steps - self.first) // self.steps)
         readings = Readings(self.timeline.knobs, rows, cycle)
-        return readings.value(value, chance, spec_of(type(owner), name).limits)
+        return readings.value(value, 0.0 if chance is None else chance, spec_of(type(owner), name).limits)
 
     def period(self, *values: Value) -> int:
         """The steps after which these values repeat."""
@@ -81,16 +117,35 @@ class Cycle:
         first: int,
         period: int,
         values: Iterable[Value],
-        *others: "Cycle",
+        others: Sequence["Cycle"] = (),
+        inputs: Collection[str] = (),
     ) -> Tally:
-        """Adds up amounts that depend on `values`, in this cycle and perhaps in others."""
-        names = inputs_of(driver for value in values for driver in value.drivers)
+        """Adds up amounts that depend on `values`, and perhaps on other cycles and further inputs."""
+        names = {*inputs, *inputs_of(driver for value in values for driver in value.drivers)}
 
         def changes() -> Iterable[tuple[int, int]]:
             stretches = list(self.timeline.changes(names))
             for cycle in (self, *others):
                 edges = [cycle.awake, cycle.first, cycle.first if cycle.end is None else cycle.end]
                 stretches += [(cycle.clock.time_of(edge),) * 2 for edge in edges]
-            return [(self.clock.step_at(begin) - 1, self.clock.step_at(end) + 2) for begin, end in stretches]
+            # A path with slower steps takes up a change later.
+            late = 2 + max((self.clock.rate // cycle.clock.rate for cycle in others), default=0)
+            return [
+                (self.clock.step_at(begin) - late, self.clock.step_at(end) + late) for begin, end in stretches
+            ]
 
         return Tally(amounts, first, period, changes)
+
+    def _endings(self) -> list[Ending]:
+        """A copy that was fired after an ending is not affected by it."""
+        return [
+            ending
+            for ending in self.timeline.endings
+            if ending.emitter in (None, *(self._names if ending.removes else self._names[:1]))
+            and (ending.time > self.copy.start or not self.copy.number)
+        ]
+
+
+@lru_cache(maxsize=4096)
+def _chances(seed: int, purpose: str) -> Floats:
+    return np.asarray(np.random.PCG64([seed, zlib.crc32(purpose.encode())]).random_raw(_DRAWS) / 2.0**64)

@@ -1,21 +1,26 @@
 """The CPU's half of an emitter: its births, its shader text, and the numbers that the shaders read."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from billow.formats import assets
 from billow.glsl.emitter import EmitterCode
-from billow.glsl.terms import CYCLE, OUTLET, POSITION, ROTATION, Moments, Source
+from billow.glsl.terms import Moments, Source
 from billow.model.bounds import most_alive, span_of
 from billow.model.curve import Floats
 from billow.model.effect import Effect
-from billow.model.emitter import Emitter
+from billow.model.emitter import Emitter, lineage
 from billow.model.node import references
+from billow.model.shapes import MaskShape
+from billow.sim import quaternion
+from billow.sim.births import Births
 from billow.sim.clock import SECOND, SNAP, Ints
 from billow.sim.cycle import Copy, Cycle
-from billow.sim.pose import Pose
-from billow.sim.schedule import Births, Schedule
+from billow.sim.pose import Link, Pose
+from billow.sim.schedule import Occasions, Schedule
 from billow.sim.timeline import Timeline
 
 # Matches shaders/sim/records.glsl.
@@ -32,15 +37,38 @@ def off_grid(position: Floats) -> Floats:
     return position - np.rint(position * _PLACES_IN_A_METRE) / _PLACES_IN_A_METRE
 
 
+def whole_pose(effect: Effect, emitter: Emitter, timeline: Timeline, copy: Copy) -> tuple[Pose, Cycle]:
+    chain = lineage(effect.layers, emitter)
+    cycles = [Cycle(chain[index:], timeline, copy, effect.seed) for index in range(len(chain))]
+    return Pose([Link(*pair) for pair in zip(chain, cycles, strict=True)], cycles[0], copy), cycles[0]
+
+
 class Plan:
-    def __init__(self, effect: Effect, emitter: Emitter, timeline: Timeline, copy: Copy, seed: int) -> None:
-        lineage = effect.lineage(emitter)
+    def __init__(
+        self,
+        effect: Effect,
+        emitter: Emitter,
+        timeline: Timeline,
+        copy: Copy,
+        occasions: Occasions | None,
+        watched: bool,
+    ) -> None:
         self.emitter, self.timeline = emitter, timeline
-        self.cycle = Cycle(emitter, timeline, copy, seed)
+        self.pose, self.cycle = whole_pose(effect, emitter, timeline, copy)
         self.clock = self.cycle.clock
-        self.pose = Pose(lineage, Cycle(lineage[-1], timeline, copy, seed), copy)
-        self.schedule = Schedule(emitter, self.cycle, self.pose.travel, copy)
-        self.local = emitter.placement.space == "local"
+        space, links = emitter.placement.space, self.pose.links
+        split = {"world": len(links), "parent": 1, "local": 0}[space]
+        self.within = Pose(links[:split], self.cycle, copy if space == "world" else None)
+        """The emitter, in its particles' space."""
+        self.frame = Pose(links[split:], self.cycle, None if space == "world" else copy)
+        """That space, in the world."""
+        self.patches = assets.patches_to_show(emitter.shape)
+        dots = isinstance(emitter.shape, MaskShape) and emitter.shape.mode == "dots"
+        self._dots = 1 if self.patches is None else len(self.patches) if dots else min(len(self.patches), 1)
+        self.schedule = Schedule(
+            emitter, self.cycle, self.within if split else self.pose, self._dots, occasions
+        )
+        self._layers, self._watched = effect.layers, watched
         self._inputs = {name for _, name, _ in references(emitter, "input")}
         self._outlets = np.array(emitter.placement.outlets)
         self._varying: set[Source] = set()
@@ -48,41 +76,45 @@ class Plan:
 
     def refresh(self) -> bool:
         """Takes account of new events. Returns whether the shaders changed, as when an input first does."""
-        spans, travel = self.timeline.spans, self.pose.travel
-        self.life_steps = math.ceil(span_of(self.emitter.launch, "life", spans)[1] * self.clock.rate) + 1
-        self.most_alive = most_alive(self.emitter, travel.path if travel else None, spans)
-        changing = {CYCLE: True, POSITION: travel, ROTATION: self.pose.turns, OUTLET: len(self._outlets) > 1}
-        varying: set[Source] = {
-            *(self.timeline.varying & self._inputs),
-            *(s for s, does in changing.items() if does),
-        }
-        if varying == self._varying:
+        spans = self.timeline.spans
+        self.life_steps = (
+            max(math.ceil(span_of(self.emitter.launch, "life", spans)[1] * self.clock.rate), 1) + 1
+        )
+        self.most_alive = most_alive(self._layers, self.emitter, spans) * self._dots
+        if (varying := self._what_varies()) == self._varying:
             return False
         self._varying = varying
-        self.code = EmitterCode(self.emitter, varying)
+        self.code = EmitterCode(self.emitter, varying, watched=self._watched)
         start = np.array([self.clock.start])
-        self.constants = self.code.terms.constants.evaluate(self._moments(start, start), 1)
+        moments = self._at_birth(self._moments(start, start), start)
+        self.constants = self.code.terms.constants.evaluate(moments, 1)
+        self.anchor = moments.birth_position
+        """Where particles count from, unless births move."""
         self.pages = 1 + self.code.moving_births + self.code.terms.birth.vectors
         return True
 
     def forget_from(self, time: int) -> None:
-        self.schedule.forget_from(self.clock.step_at(time))
-        if self.pose.travel:
-            self.pose.travel.forget_from(time)
+        self.schedule.forget_from(time)
+        self.pose.forget_from(time)
 
-    def records(self, births: Births) -> NDArray[np.uint32]:
-        """What the GPU keeps of each birth, as (pages, births, 4). shaders/sim/records.glsl reads it."""
-        records = np.zeros((self.pages, len(births), 4), np.uint32)
+    def records(self, births: Births) -> tuple[NDArray[np.uint32], Floats]:
+        """What the GPU keeps of each birth, as (pages, births, 4), and the anchors in full precision."""
+        records, anchors = np.zeros((self.pages, len(births), 4), np.uint32), self.anchor
         lead = (births.time - self.clock.time_of(births.step)) / SECOND
         records[0, :, 0], records[0, :, 1] = births.id, births.step
         records[0, :, 2] = lead.astype(np.float32).view(np.uint32)
+        if self._dots > 1:
+            records[0, :, 3] = births.place // len(self._outlets)
         if self.pages > 1:
-            moments = self._moments(births.time, births.time, births.outlet)
+            moments = self._caused(
+                self._at_birth(self._moments(births.time, births.time), births.time), births
+            )
             if self.code.moving_births:
-                records[1, :, :3] = fixed_point(moments.position)
+                anchors = moments.birth_position
+                records[1, :, :3] = fixed_point(anchors)
             terms = self.code.terms.birth.evaluate(moments, len(births))
             records[1 + self.code.moving_births :] = terms.view(np.uint32).swapaxes(0, 1)
-        return records
+        return records, anchors
 
     def live_table(self, begin: int, end: int, now: int | None = None) -> NDArray[np.float32]:
         """Live terms: a row for each step and, after them, one for the moment `now`."""
@@ -92,9 +124,66 @@ class Plan:
             times, as_of = np.append(times, now), np.append(as_of, now)
         return self.code.terms.live.evaluate(self._moments(times, as_of), len(times))
 
-    def _moments(self, times: Ints, as_of: Ints, outlets: Ints | None = None) -> Moments:
-        steps = self.clock.step_at(times)
-        cycle = self.cycle.fraction(steps, (times - self.clock.time_of(steps)) * (self.clock.rate / SECOND))
+    def _what_varies(self) -> set[Source]:
+        trigger = self.emitter.emission.trigger
+        puffed = set() if self.cycle.copy.number else self.timeline.puffed
+        changing = {
+            "cycle": True,
+            "birth_position": self.within.moves or trigger,
+            "birth_rotation": self.within.turns or (trigger and trigger.on == "collision"),
+            "frame_position": self.frame.moves,
+            "frame_rotation": self.frame.turns,
+            "outlet": len(self._outlets) > 1,
+            "carried": self.within.moves or trigger,
+            "birth_tint": trigger and trigger.inherit_color,
+        }
+        inputs = (self.timeline.varying | puffed) & self._inputs
+        return {
+            *inputs,
+            *(source for source in puffed if isinstance(source, tuple)),
+            *((n,) for n, does in changing.items() if does),
+        }
+
+    def _moments(self, times: Ints, as_of: Ints) -> Moments:
+        cycle = self.cycle.fraction(self.clock.step_at(times), times)
         rows = self.timeline.rows(self._inputs, times, as_of)
-        outlet = self._outlets[:1] if outlets is None else self._outlets[outlets]
-        return Moments(self.timeline.knobs, rows, cycle, *self.pose.at(times), outlet)
+        return Moments(self.timeline.knobs, rows, cycle, *self.frame.at(times), self._outlets[:1])
+
+    def _at_birth(self, moments: Moments, times: Ints) -> Moments:
+        position, rotation = self.within.at(times)
+        carried = self.within.velocity(times) if self.emitter.launch.inherit else moments.carried
+        return replace(moments, birth_position=position, birth_rotation=rotation, carried=carried)
+
+    def _caused(self, moments: Moments, births: Births) -> Moments:
+        """Puts in what is particular to each birth."""
+        if len(self._outlets) > 1:
+            moments = replace(moments, outlet=self._outlets[births.place % len(self._outlets)])
+        table, row = births.causes, births.cause
+        if not table["placed"].any() and table["puff"].max() < 0:
+            return moments
+        rows = dict(moments.rows)
+        for index in np.flatnonzero(table["puff"] >= 0):
+            for name, own in self.timeline.puffs[table["puff"][index]].rows.items():
+                if name in rows:
+                    rows[name] = np.where((row == index)[:, None], own, rows[name])
+        # A cause is in the world, and takes the place of the effect's origin and of its paths.
+        to_frame, placed = quaternion.inverse(moments.frame_rotation), table["placed"][row, None]
+        turn = (
+            quaternion.from_up(table["normal"])[row]
+            if ("birth_rotation",) in self._varying
+            else quaternion.NONE
+        )
+        resting, upright = Pose(self.pose.links, self.cycle, None).at(births.time, travelling=False)
+        place = table["position"][row] + quaternion.rotate(turn, resting) - moments.frame_position
+        kick = table["kick"][row]
+        kick[:, :3] = quaternion.rotate(to_frame, kick[:, :3])
+        aimed = placed & (table["puff"] < 0)[row, None] & (turn is not quaternion.NONE)
+        return replace(
+            moments,
+            rows=rows,
+            birth_position=np.where(placed, quaternion.rotate(to_frame, place), moments.birth_position),
+            birth_rotation=np.where(aimed, quaternion.multiply(turn, upright), moments.birth_rotation),
+            carried=np.where(placed, table["velocity"][row], moments.carried),
+            kick=kick,
+            birth_tint=table["tint"][row],
+        )

@@ -9,20 +9,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from billow.gl.texture import Box, Target, Texture
+from billow.model.curve import Floats
+from billow.sim.plan import Plan
 
 
 class Pool:
-    def __init__(self, capacity: int, pages: int) -> None:
-        """Each particle's birth record is one texel on each of `pages`."""
+    def __init__(self, capacity: int, plan: Plan) -> None:
+        """Each particle's birth record is one texel on each of the plan's pages."""
+        pages, self._code = plan.pages, plan.code
         self.width = 1 << max(4, math.ceil(math.log2(max(capacity * pages, 1)) / 2))
         self.height = max(1, math.ceil(capacity / self.width))
         self.capacity = self.width * self.height
-        self.pages = pages
         self.tail = self.count = 0
-        self.state, self.spare = (Target(self.width, self.height, 2) for _ in range(2))
+        self.state, self.spare = (Target(self.width, self.height, plan.code.state.pages) for _ in range(2))
         self.records = Texture(self.width, self.height * pages, "uint")
         self._records = np.zeros((pages, self.capacity, 4), np.uint32)
         self._steps = np.zeros(self.capacity, np.int64)
+        self._anchors = np.zeros((self.capacity, 3)) if plan.code.moving_births else plan.anchor
+
+    def suits(self, plan: Plan) -> bool:
+        return plan.code is self._code
 
     def clear(self) -> None:
         self.tail = self.count = 0
@@ -34,12 +40,16 @@ class Pool:
     def drop_from(self, step: int) -> None:
         self.count = self._born_before(step)
 
-    def append(self, steps: NDArray[np.int64], records: NDArray[np.uint32]) -> list[range]:
+    def append(self, steps: NDArray[np.int64], records: NDArray[np.uint32], anchors: Floats) -> list[range]:
         """Stores birth records of the shape (pages, births, 4), and returns the slots that they took."""
         taken, done = self._slots(self.count, len(steps)), 0
         for slots in taken:
             self._steps[slots.start : slots.stop] = steps[done : done + len(slots)]
             self._records[:, slots.start : slots.stop] = records[:, done : done + len(slots)]
+            if self._code.moving_births:
+                self._anchors[slots.start : slots.stop] = np.broadcast_to(anchors, (len(steps), 3))[
+                    done : done + len(slots)
+                ]
             done += len(slots)
             _, row, _, rows = self.box(slots)
             for index, page in enumerate(self._records):
@@ -69,15 +79,25 @@ class Pool:
         first, last = slots.start // self.width, (slots.stop - 1) // self.width
         return 0, first, self.width, last - first + 1
 
-    def in_order(self, texels: NDArray[Any]) -> NDArray[Any]:
-        """The texels of the slots in use, oldest first."""
-        flat = texels.reshape(-1, 4)
-        parts = [flat[slots.start : slots.stop] for slots in self.used] or [flat[:0]]
-        return parts[0] if len(parts) == 1 else np.concatenate(parts)
+    def read(self, target: Target, output: int = 0) -> NDArray[Any]:
+        """What a pass wrote for each particle, oldest first."""
+        rows = math.ceil(min(self.tail + self.count, self.capacity) / self.width)
+        return self._in_order(target.read(output, rows).reshape(-1, 4))
+
+    def ids(self) -> NDArray[np.uint32]:
+        return self._in_order(self._records[0, :, 0])
+
+    def anchors(self) -> Floats:
+        """What each particle's offset counts from: a row for each, or one for all."""
+        return self._in_order(self._anchors) if self._code.moving_births else self._anchors
 
     def close(self) -> None:
         for resource in (self.state, self.spare, self.records):
             resource.close()
+
+    def _in_order(self, by_slot: NDArray[Any]) -> NDArray[Any]:
+        parts = [by_slot[slots.start : slots.stop] for slots in self.used] or [by_slot[:0]]
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
     def _born_before(self, step: int) -> int:
         return bisect_left(

@@ -7,11 +7,17 @@ from numpy.typing import NDArray
 
 from billow.model.curve import Floats
 from billow.model.emitter import Emitter, Path
+from billow.model.value import Point
 from billow.sim import quaternion
 from billow.sim.clock import SECOND, Ints
 from billow.sim.cycle import Copy, Cycle
 from billow.sim.route import Route
 from billow.sim.tally import ONE
+
+Placing = tuple[Floats, Floats]
+"""Positions and rotations: a row for each time, or one row where they never change."""
+
+_INSTANT = 1e-5
 
 
 class Travel:
@@ -44,37 +50,96 @@ class Travel:
         self._odometer.forget_from(self.cycle.clock.step_at(time))
 
 
+class Link:
+    """One emitter's placement, relative to its parent."""
+
+    def __init__(self, emitter: Emitter, cycle: Cycle) -> None:
+        self.placement, self._timeline = emitter.placement, cycle.timeline
+        self.travel = Travel(self.placement.path, cycle) if self.placement.path else None
+        self.inputs = {
+            name for name in (self.placement.position.input, self.placement.rotation.input) if name
+        }
+        self._rotation = quaternion.from_degrees(np.array([self.placement.rotation.value]))
+
+    @property
+    def shifts(self) -> bool:
+        return self.placement.position.input in self._timeline.varying
+
+    @property
+    def turns(self) -> bool:
+        return (
+            bool(self.travel and self.travel.path.align)
+            or self.placement.rotation.input in self._timeline.varying
+        )
+
+    def at(self, times: Ints, ahead: float, travelling: bool) -> Placing:
+        rows = self._timeline.rows(self.inputs, times, times, ahead)
+
+        def read(point: Point) -> Floats:
+            return rows[point.input] if point.input else np.array([point.value])
+
+        position, turn = read(self.placement.position), self.placement.rotation
+        rotation = quaternion.from_degrees(read(turn)) if turn.input else self._rotation
+        if (travel := self.travel) and travelling:
+            further = travel.speed(travel.cycle.clock.step_at(times)) * ahead if ahead else 0.0
+            along = travel.route.along(travel.metres(times), further)
+            position = position + travel.route.positions(along)
+            if travel.path.align:
+                rotation = quaternion.multiply(quaternion.from_up(travel.route.headings(along)), rotation)
+        return position, rotation
+
+
 class Pose:
-    def __init__(self, lineage: Sequence[Emitter], root_cycle: Cycle, copy: Copy) -> None:
-        """`lineage` is the emitter, its parent, and so on up to the root, which alone can have a path."""
-        root = lineage[-1].placement
-        self.travel = Travel(root.path, root_cycle) if root.path else None
-        self.turns = bool(root.path and root.path.align)
-        self._start = np.add([root.position], copy.position)
-        self._offset, self._rotation = np.zeros((1, 3)), np.array([[0.0, 0.0, 0.0, 1.0]])
-        for emitter in lineage:
-            if any(emitter.placement.rotation):
-                turn = quaternion.from_degrees(emitter.placement.rotation)
-                self._offset = quaternion.rotate(turn, self._offset)
-                self._rotation = quaternion.multiply(turn, self._rotation)
-            if emitter is not lineage[-1]:
-                self._offset = self._offset + emitter.placement.position
+    """Links one inside another, the innermost first. The outermost may stand in a fired copy."""
 
-    def at(self, times: Ints) -> tuple[Floats, Floats]:
-        """Positions and rotations: a row for each time, or one row where they never change."""
-        if not self.travel or not len(times):
-            return self._start + self._offset, self._rotation
-        metres = self.travel.metres(times)
-        positions = self._start + self.travel.route.positions(metres)
-        if not self.turns:
-            return positions + self._offset, self._rotation
-        turns = quaternion.from_up(self.travel.route.headings(metres))
-        return positions + quaternion.rotate(turns, self._offset), quaternion.multiply(turns, self._rotation)
+    def __init__(self, links: Sequence[Link], cycle: Cycle, copy: Copy | None) -> None:
+        self.links, self._cycle = links, cycle
+        self._copy: list[Placing] = []
+        if copy and copy.number:
+            self._copy = [(np.array([copy.position]), quaternion.from_up(np.array([copy.normal])))]
 
-    def velocity(self, time: int) -> Floats:
-        """How fast the path carries the emitter, as one row."""
-        times = np.array([time])
-        if not self.travel or self.travel.has_stopped(times)[0]:
+    @property
+    def turns(self) -> bool:
+        return any(link.turns for link in self.links)
+
+    @property
+    def moves(self) -> bool:
+        return any(link.travel or link.shifts for link in self.links) or any(
+            link.turns for link in self.links[1:]
+        )
+
+    @property
+    def sole_travel(self) -> Travel | None:
+        """The path that alone moves it, if there is one: its speed is then the path's."""
+        travels = [link.travel for link in self.links if link.travel]
+        plain = not any(link.inputs for link in self.links) and not any(link.turns for link in self.links[1:])
+        return travels[0] if len(travels) == 1 and plain else None
+
+    def at(self, times: Ints, ahead: float = 0.0, *, travelling: bool = True) -> Placing:
+        """`ahead` looks on by an instant, but past no jump. Without `travelling`, paths are left out."""
+        if (removed := self._cycle.removed_at) is not None:
+            times = np.minimum(times, removed)
+        placings = [link.at(times, ahead, travelling) for link in self.links] + self._copy
+        position, rotation = placings[0] if placings else (np.zeros((1, 3)), quaternion.NONE)
+        for outer in placings[1:]:
+            position, rotation = inside(outer, (position, rotation))
+        return position, rotation
+
+    def velocity(self, times: Ints) -> Floats:
+        """A jump has none, so it hands none on and leaves no trail."""
+        if not self.moves:
             return np.zeros((1, 3))
-        speed = self.travel.speed(self.travel.cycle.clock.step_at(times))
-        return self.travel.route.headings(self.travel.metres(times)) * speed[:, None]
+        velocity = (self.at(times, _INSTANT)[0] - self.at(times)[0]) / _INSTANT
+        removed = self._cycle.removed_at
+        return velocity if removed is None else velocity * (times < removed)[:, None]
+
+    def forget_from(self, time: int) -> None:
+        for link in self.links:
+            if link.travel:
+                link.travel.forget_from(time)
+
+
+def inside(outer: Placing, inner: Placing) -> Placing:
+    if outer[1] is quaternion.NONE:
+        return outer[0] + inner[0], inner[1]
+    return outer[0] + quaternion.rotate(outer[1], inner[0]), quaternion.multiply(outer[1], inner[1])

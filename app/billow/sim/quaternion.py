@@ -3,14 +3,22 @@
 import numpy as np
 
 from billow.model.curve import Floats
-from billow.model.node import Vec3
+
+NONE = np.array([[0.0, 0.0, 0.0, 1.0]])
+"""No turn. Work is skipped where a rotation is this very array."""
 
 
-def from_degrees(angles: Vec3) -> Floats:
+def from_degrees(angles: Floats) -> Floats:
     """About z, then x, then y."""
-    halves = np.radians(angles) / 2
-    x, y, z = np.column_stack([np.diag(np.sin(halves)), np.cos(halves)])[:, None]
+    if not angles.any():
+        return NONE
+    halves = np.radians(angles.T)[..., None] / 2
+    x, y, z = np.sin(halves) * np.eye(3, 4)[:, None] + np.cos(halves) * NONE
     return multiply(y, multiply(x, z))
+
+
+def inverse(turn: Floats) -> Floats:
+    return turn if turn is NONE else turn * (-1, -1, -1, 1)
 
 
 def from_up(directions: Floats) -> Floats:
@@ -19,15 +27,20 @@ def from_up(directions: Floats) -> Floats:
     length = np.linalg.norm(directions, axis=1)
     turns = np.stack([z, np.zeros_like(x), -x, length + y], 1)
     turns[turns[:, 3] <= 1e-12 * length] = (1.0, 0.0, 0.0, 0.0)
+    turns[length < 1e-12] = NONE
     return np.asarray(turns / np.linalg.norm(turns, axis=1, keepdims=True))
 
 
 def multiply(second: Floats, first: Floats) -> Floats:
+    if first is NONE or second is NONE:
+        return second if first is NONE else first
     a, aw, b, bw = second[:, :3], second[:, 3:], first[:, :3], first[:, 3:]
     return np.hstack([aw * b + bw * a + _cross(a, b), aw * bw - (a * b).sum(1, keepdims=True)])
 
 
 def rotate(turn: Floats, vectors: Floats) -> Floats:
+    if turn is NONE:
+        return vectors
     axis = turn[:, :3]
     return vectors + 2 * _cross(axis, _cross(axis, vectors) + turn[:, 3:] * vectors)
 

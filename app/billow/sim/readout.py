@@ -1,6 +1,6 @@
 """Living particles as a numpy table."""
 
-from collections.abc import Sequence
+from contextlib import closing
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,11 @@ from numpy.typing import NDArray
 from billow.gl.texture import Target
 from billow.model.color_space import to_srgb
 from billow.model.curve import Floats
-from billow.sim.stepper import Stepper
+from billow.sim import quaternion
+from billow.sim.census import shares
+from billow.sim.pose import inside
+from billow.sim.simulation import Simulation
+from billow.sim.stepper import Sight, Stepper
 
 _FIELDS = [
     ("id", np.uint32),
@@ -22,32 +26,31 @@ _FIELDS = [
 ]
 
 
-def read_particles(steppers: Sequence[Stepper], eye: Floats | None = None) -> NDArray[Any]:
-    """By emitter, then oldest first. With `eye`, those that a camera there hides are left out."""
-    longest = max((len(stepper.plan.emitter.name) for stepper in steppers), default=1)
+def read_particles(simulation: Simulation, eye: Floats | None = None) -> NDArray[Any]:
+    """By emitter, then oldest first. With `eye`, as a camera there is shown them."""
+    longest = max((len(emitter.name) for emitter in simulation.effect.emitters), default=1)
     dtype = np.dtype([("emitter", f"U{longest}"), *_FIELDS])
-    tables = [_read(stepper, dtype, eye) for stepper in steppers if stepper.pool.count]
+    living = [stepper for stepper in simulation.steppers if stepper.pool.count]
+    tables = [
+        _read(stepper, dtype, Sight(eye, share))
+        for stepper, share in shares(living, simulation.effect.budget).items()
+    ]
     return tables[0] if len(tables) == 1 else np.concatenate([np.empty(0, dtype), *tables])
 
 
-def _read(stepper: Stepper, dtype: np.dtype[Any], eye: Floats | None) -> NDArray[Any]:
-    plan, pool = stepper.plan, stepper.pool
-    reach = 0.0 if eye is None else plan.emitter.look.cull_distance
-    target = Target(pool.width, pool.height, 4)
-    try:
-        stepper.show(
-            "sim/readout.frag", {}, target, {"eye": np.zeros(3) if eye is None else eye, "u_reach": reach}
-        )
-        place, motion, color, rest = (pool.in_order(target.read(output)) for output in range(4))
-    finally:
-        target.close()
+def _read(stepper: Stepper, dtype: np.dtype[Any], sight: Sight) -> NDArray[Any]:
+    plan, pool, now = stepper.plan, stepper.pool, np.array([stepper.time])
+    with closing(Target(pool.width, pool.height, 4)) as target:
+        stepper.show("sim/readout.frag", target, sight)
+        place, motion, color, rest = (pool.read(target, output) for output in range(4))
     shown = np.flatnonzero(rest[:, 1])
-    place, motion, color, births = place[shown], motion[shown], color[shown], stepper.births()[shown]
+    anchors = inside(plan.frame.at(now), (pool.anchors(), quaternion.NONE))[0]
+    place, motion, color = place[shown], motion[shown], color[shown]
     table = np.empty(len(shown), dtype)
-    table["emitter"], table["id"] = plan.emitter.name, births.id
+    table["emitter"], table["id"] = plan.emitter.name, pool.ids()[shown]
     table["age"], table["life"], table["size"] = place[:, 3], motion[:, 3], rest[shown, 0]
-    table["position"] = (stepper.anchor() if plan.local else plan.pose.at(births.time)[0]) + place[:, :3]
-    table["velocity"] = motion[:, :3] + (plan.pose.velocity(stepper.time) if plan.local else 0.0)
+    table["position"] = (anchors[shown] if len(anchors) > 1 else anchors) + place[:, :3]
+    table["velocity"] = motion[:, :3] + plan.frame.velocity(now)
     color[:, :3] = to_srgb(color[:, :3])
     table["color"] = color
     return table

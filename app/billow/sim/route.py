@@ -15,20 +15,24 @@ class Route:
         closed = path.end == "circle"
         points = _without_repeats(np.array([*path.points, *path.points[:closed]], np.float64))
         self._end, self._smooth = path.end, path.smooth and len(points) > 2
-        self._points = _without_repeats(_curved(points, closed)) if self._smooth else points
-        legs = np.diff(self._points, axis=0)
+        self.points = _without_repeats(_curved(points, closed)) if self._smooth else points
+        legs = np.diff(self.points, axis=0)
         lengths = np.linalg.norm(legs, axis=1)
         self._marks = np.concatenate([[0.0], lengths.cumsum()])
         self._headings = legs / lengths[:, None]
         self.length = float(self._marks[-1])
 
-    def positions(self, travelled: Floats) -> Floats:
-        along = self._along(travelled)
-        leg = self._leg(along)
-        return np.asarray(self._points[leg] + self._headings[leg] * (along - self._marks[leg])[:, None])
+    def along(self, travelled: Floats, further: Floats | float = 0.0) -> Floats:
+        """The distance from the first point. `further` goes on a little, without jumping back to restart."""
+        if self._end == "stop":
+            return np.minimum(travelled + further, self.length)
+        return (travelled if self._end == "continue" else travelled % self.length) + further
 
-    def headings(self, travelled: Floats) -> Floats:
-        along = self._along(travelled)
+    def positions(self, along: Floats) -> Floats:
+        leg = self._leg(along)
+        return np.asarray(self.points[leg] + self._headings[leg] * (along - self._marks[leg])[:, None])
+
+    def headings(self, along: Floats) -> Floats:
         if not self._smooth:
             return np.asarray(self._headings[self._leg(along)])
         middles = (self._marks[:-1] + self._marks[1:]) / 2
@@ -36,11 +40,6 @@ class Route:
 
     def has_stopped(self, travelled: Floats) -> NDArray[np.bool_]:
         return (travelled > self.length) & (self._end == "stop")
-
-    def _along(self, travelled: Floats) -> Floats:
-        if self._end == "continue":
-            return travelled
-        return np.minimum(travelled, self.length) if self._end == "stop" else travelled % self.length
 
     def _leg(self, along: Floats) -> NDArray[np.intp]:
         return np.searchsorted(self._marks[1:-1], along, side="right")

@@ -4,181 +4,184 @@ The nth birth of a steady stream comes when its running total passes n + ½. Eac
 births, in its own range of ids, so a puff or a burst leaves the others' random numbers alone.
 """
 
-import math
 from bisect import bisect_left
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from billow.model import limits
 from billow.model.curve import Floats
-from billow.model.emitter import Emitter
+from billow.model.emitter import Emitter, Trigger
 from billow.model.errors import EffectError
-from billow.model.value import Value
-from billow.sim.clock import SECOND, SNAP, Clock, Ints
-from billow.sim.cycle import Copy, Cycle
-from billow.sim.pose import Travel
+from billow.sim.amounts import ByDistance, ByTime, InBursts, is_zero
+from billow.sim.births import NO_BIRTHS, NO_CAUSE, Births, causes
+from billow.sim.clock import Ints
+from billow.sim.cycle import Cycle
+from billow.sim.pose import Pose
 from billow.sim.tally import BITS, ONE, Tally
 
-_RATE, _DISTANCE, _BURST, _PUFF, _FIRED = range(5)
+Occasions = Callable[[int, int], NDArray[Any]]
+"""What a trigger's particles do between two times, as `billow.sim.fates.OCCASION`."""
+
+# The top three bits of an id. A fired copy adds _FIRED to the first three, and has no puffs.
+_RATE, _DISTANCE, _BURST, _PUFF, _FIRED, _TRIGGERED = 0, 1, 2, 3, 4, 7
 _NUMBER_BITS = 29
+_NUMBERS = (1 << _NUMBER_BITS) - 1
 _IDS_IN_A_COPY = 1 << 23
-
-
-@dataclass(frozen=True)
-class Births:
-    """In order of time."""
-
-    id: Ints
-    step: Ints
-    time: Ints
-    outlet: Ints
-
-    def __len__(self) -> int:
-        return len(self.id)
-
-    def __getitem__(self, which: NDArray[np.bool_] | NDArray[np.intp]) -> "Births":
-        return Births(self.id[which], self.step[which], self.time[which], self.outlet[which])
+# The golden share of the numbers: its multiples stay evenly apart, which leaves room for each one's children.
+_GOLDEN = 331_804_471
 
 
 class Schedule:
-    def __init__(self, emitter: Emitter, cycle: Cycle, travel: Travel | None, copy: Copy) -> None:
-        self._emitter, self._cycle, self._travel, self._copy = emitter, cycle, travel, copy
-        self._clock, self._timeline = cycle.clock, cycle.timeline
-        self._outlets = len(emitter.placement.outlets)
+    def __init__(
+        self, emitter: Emitter, cycle: Cycle, pose: Pose, dots: int, occasions: Occasions | None
+    ) -> None:
+        """`pose` is the one whose motion counts as distance. Each birth is repeated on `dots` dots."""
+        self._emitter, self._cycle, self._occasions = emitter, cycle, occasions
+        self._clock, self._puffs = cycle.clock, cycle.timeline.puffs
+        self._places = len(emitter.placement.outlets) * dots
         emission = emitter.emission
-        self._tallies: dict[int, Tally] = {}
-        if not _is_zero(emission.rate):
-            self._tallies[_RATE] = cycle.tally(
-                self._by_time, cycle.first, cycle.period(emission.rate), [emission.rate]
-            )
-        if travel and not _is_zero(emission.per_metre):
-            period, other = travel.cycle.period(travel.path.speed), travel.cycle.clock.rate
-            if period > 1:
-                period = period * self._clock.rate // math.gcd(period * self._clock.rate, other)
-            period = math.lcm(period, cycle.period(emission.per_metre))
-            values = [emission.per_metre, travel.path.speed]
-            amounts = partial(self._by_distance, travel)
-            self._tallies[_DISTANCE] = cycle.tally(amounts, cycle.first, period, values, travel.cycle)
-        if counts := [burst.count for burst in emission.bursts]:
-            period = max(cycle.steps, cycle.period(*counts))
-            self._tallies[_BURST] = cycle.tally(self._in_bursts, cycle.first, period, counts)
+        self._by_time = None if is_zero(emission.rate) else ByTime(emission, cycle)
+        self._by_distance = None if is_zero(emission.per_metre) else ByDistance(emission, cycle, pose)
+        self._in_bursts = InBursts(emission.bursts, cycle) if emission.bursts else None
+        self._puffed = [0]
+        """The births in the timeline's first 0, 1, 2... puffs."""
 
-    def forget_from(self, step: int) -> None:
-        for tally in self._tallies.values():
-            tally.forget_from(step)
+    def forget_from(self, time: int) -> None:
+        del self._puffed[bisect_left(self._puffs, time, key=attrgetter("time")) + 1 :]
+        for stream in (self._by_time, self._by_distance, self._in_bursts):
+            if stream:
+                stream.tally.forget_from(self._clock.step_at(time))
 
     def births(self, begin: int, end: int) -> Births:
         """The births from the start of step `begin` to the start of step `end`."""
-        streams = [self._puffs(begin, end)] if self._timeline.puffs and not self._copy.number else []
-        last = end if self._cycle.end is None else min(end, self._cycle.end)
-        if (first := max(begin, self._cycle.first)) < last:
-            streams += [self._stream(stream, first, last) for stream in self._tallies]
-        streams = [births for births in streams if len(births)]
-        if len(streams) == 1:
-            return streams[0]
-        columns = [[b.id, b.step, b.time, b.outlet] for b in streams] or [[np.empty(0, np.int64)] * 4]
-        merged = Births(*(np.concatenate(column) for column in zip(*columns, strict=True)))
-        return merged[np.argsort(merged.time, kind="stable")]
+        cycle, streams = self._cycle, []
+        first, last = max(begin, cycle.first), end if cycle.end is None else min(end, cycle.end)
+        if first < last and self._by_time:
+            spread = self._by_time.open_share(np.arange(first, last))
+            streams.append(self._steady(_RATE, self._by_time.tally, first, last, spread))
+        if first < last and self._by_distance:
+            births, travel = (
+                self._steady(_DISTANCE, self._by_distance.tally, first, last),
+                self._by_distance.travel,
+            )
+            ends = travel and travel.path.end == "stop" and len(births)
+            streams.append(births[~travel.has_stopped(births.time)] if travel and ends else births)
+        if first < last and self._in_bursts:
+            number = int(self._in_bursts.tally.run(first, last).whole[0])
+            streams.append(self._all_at_once(_BURST, number, *self._in_bursts.between(first, last)))
+        if self._puffs and not cycle.copy.number:
+            streams.append(self._in_puffs(begin, end))
+        if self._occasions and (trigger := self._emitter.emission.trigger):
+            streams.append(self._triggered(trigger, self._occasions(*map(self._clock.time_of, (begin, end)))))
+        return Births.merged(streams)
 
-    def _stream(self, stream: int, begin: int, end: int) -> Births:
-        run = self._tallies[stream].run(begin, end)
-        if stream == _BURST:
-            times, counts = self._bursts(np.arange(begin, end))
-            return self._all_at_once(stream, int(run.whole[0]), times, counts)
+    def _steady(
+        self, stream: int, tally: Tally, begin: int, end: int, spread: Floats | float = 1.0
+    ) -> Births:
+        run = tally.run(begin, end)
         shifted = run.fraction + (ONE // 2 - 1)
         carry = shifted & (ONE - 1)
         counts = (carry + run.amount) >> BITS
-        row = self._spread(counts)
-        place = np.arange(len(row)) - (counts.cumsum() - counts)[row]
-        within = ((place << BITS) + (ONE - 1 - carry)[row]) / run.amount[row]
+        row, order = self._unrolled(counts)
+        within = ((order << BITS) + (ONE - 1 - carry)[row]) / run.amount[row]
         edges = self._clock.time_of(np.arange(begin, end + 1, dtype=np.int64))
-        times = edges[row] + (within * (np.diff(edges) - 0.001)[row]).astype(np.int64)
-        births = self._numbered(stream, int(run.whole[0] + (shifted[0] >> BITS)), row + begin, times)
-        if stream == _DISTANCE and self._travel and self._travel.path.end == "stop" and len(births):
-            births = births[~self._travel.has_stopped(births.time)]
-        if self._timeline.stops:
-            # A stop in the middle of a step does not wait for the step's end.
-            births = births[self._strength(births.time, births.time) > 0]
-        return births
-
-    def _by_time(self, steps: Ints) -> Floats:
-        rate = self._cycle.value(self._emitter.emission, "rate", steps)
-        return rate / self._clock.rate * self._running(steps)
-
-    def _by_distance(self, travel: Travel, steps: Ints) -> Floats:
-        middles = ((2 * steps + 1) * travel.cycle.clock.rate) // (2 * self._clock.rate)
-        per_metre = self._cycle.value(self._emitter.emission, "per_metre", steps)
-        return per_metre * travel.speed(middles) / self._clock.rate * self._running(steps)
-
-    def _in_bursts(self, steps: Ints) -> Floats:
-        times, counts = self._bursts(steps)
-        return np.bincount(self._clock.step_at(times) - steps[0], counts, len(steps)).astype(np.float64)
-
-    def _bursts(self, steps: Ints) -> tuple[Ints, Ints]:
-        """The time and count of each burst in these consecutive steps."""
-        cycle, all_times, all_counts = self._cycle, [np.empty(0, np.int64)], [np.empty(0, np.int64)]
-        place = (steps - cycle.first) % cycle.steps
-        for burst in self._emitter.emission.bursts:
-            step, since = Clock(self._clock.rate).split(round(burst.time * SECOND))
-            if step >= cycle.steps:
-                step, since = cycle.steps - 1, 1 / self._clock.rate - SNAP / SECOND
-            if len(due := steps[place == step]):
-                times = self._clock.time_of(due) + round(since * SECOND)
-                amounts = cycle.value(burst, "count", due, times) * self._strength(times, times)
-                all_times.append(times)
-                all_counts.append(np.rint(amounts).astype(np.int64))
-        times, counts = np.concatenate(all_times), np.concatenate(all_counts)
-        order = np.argsort(times, kind="stable")
-        return times[order], counts[order]
-
-    def _puffs(self, begin: int, end: int) -> Births:
-        puffs = self._timeline.puffs
-        first, last = (bisect_left(puffs, self._clock.time_of(step)) for step in (begin, end))
-        # Earlier puffs are counted too, since their births took the earlier ids.
-        times = np.array(puffs[: last if first < last else 0], np.int64)
-        amounts = self._cycle.value(self._emitter.emission, "puff_count", self._clock.step_at(times), times)
-        counts = np.rint(amounts * np.ones(len(times))).astype(np.int64)
-        return self._all_at_once(_PUFF, int(counts[:first].sum()), times[first:], counts[first:])
-
-    def _all_at_once(self, stream: int, first_number: int, times: Ints, counts: Ints) -> Births:
-        times = times[self._spread(counts)]
-        return self._numbered(stream, first_number, self._clock.step_at(times), times)
-
-    def _spread(self, counts: Ints) -> Ints:
-        """For each birth, the index of the count that it belongs to."""
-        check_size(self._emitter, int(counts.sum()) * self._outlets)
-        return np.repeat(np.arange(len(counts)), counts)
-
-    def _numbered(self, stream: int, first_number: int, steps: Ints, times: Ints) -> Births:
-        outlets = self._outlets
-        if outlets > 1:
-            steps, times = np.repeat(steps, outlets), np.repeat(times, outlets)
-        index = np.arange(len(steps))
-        numbers = (index + first_number * outlets + self._copy.number * _IDS_IN_A_COPY) & (
-            (1 << _NUMBER_BITS) - 1
-        )
-        kind = stream + (_FIRED if self._copy.number else 0)
-        return Births(
-            numbers | (kind << _NUMBER_BITS), steps, times, index % outlets if outlets > 1 else index * 0
+        times = edges[row] + (within * ((np.diff(edges) - 0.001) * spread)[row]).astype(np.int64)
+        numbers = np.arange(len(row)) + int(run.whole[0] + (shifted[0] >> BITS))
+        births = self._numbered(stream, numbers, row + begin, times)
+        # A stop in the middle of a step does not wait for the step's end.
+        return (
+            births[self._cycle.strength(births.time, births.time) > 0]
+            if self._cycle.timeline.endings
+            else births
         )
 
-    def _running(self, steps: Ints) -> Floats | float:
-        if not self._timeline.stops:
-            return 1.0
-        starts = self._clock.time_of(steps)
-        return self._strength(starts + SECOND // (2 * self._clock.rate), starts + SNAP)
+    def _in_puffs(self, begin: int, end: int) -> Births:
+        first, last = (
+            bisect_left(self._puffs, self._clock.time_of(n), key=attrgetter("time")) for n in (begin, end)
+        )
+        if first == last:
+            return NO_BIRTHS
+        removed = self._cycle.removed_at
+        for timed in self._puffs[len(self._puffed) - 1 : last]:
+            time = np.array([timed.time])
+            count = self._cycle.value(
+                self._emitter.emission, "puff_count", self._clock.step_at(time), time, own=timed.rows
+            )
+            gone = removed is not None and timed.time >= removed
+            self._puffed.append(self._puffed[-1] + (0 if gone else round(count[0] * timed.puff.strength)))
+        table, puffs = causes(last - first), [timed.puff for timed in self._puffs[first:last]]
+        table["puff"], table["placed"] = range(first, last), [puff.position is not None for puff in puffs]
+        table["position"] = [puff.position or (0, 0, 0) for puff in puffs]
+        table["kick"] = [(*puff.throw, puff.strength) for puff in puffs]
+        times = np.array([timed.time for timed in self._puffs[first:last]])
+        return self._all_at_once(
+            _PUFF, self._puffed[first], times, np.diff(self._puffed[first : last + 1]), table
+        )
 
-    def _strength(self, times: Ints, as_of: Ints) -> Floats:
-        """The share of emission that stops have left. A copy fired after a stop is not affected by it."""
-        strength = np.ones(len(times))
-        for stop in self._timeline.stops:
-            if stop.time > self._copy.start or not self._copy.number:
-                left = ((stop.time + stop.fade - times) / max(stop.fade, 1)).clip(0, 1)
-                strength = np.minimum(strength, np.where(as_of >= stop.time, left, 1.0))
-        return strength
+    def _triggered(self, trigger: Trigger, occasions: NDArray[Any]) -> Births:
+        if not len(occasions):
+            return NO_BIRTHS
+        times, parents = occasions["time"], occasions["id"]
+        steps = self._clock.step_at(times)
+        numbers = (
+            ((parents & _NUMBERS) + (parents >> _NUMBER_BITS) * 9_000_011) * 8 + occasions["hit"]
+        ) & _NUMBERS
+        numbers = numbers * _GOLDEN & _NUMBERS
+        amounts = self._cycle.value(trigger, "count", steps, times, chance=_chance(numbers, self._cycle.seed))
+        # A share of a particle is a chance of one. The living go on triggering after the effect stops.
+        amounts = amounts * self._cycle.strength(times, times, named_only=True) + _chance(
+            numbers, ~self._cycle.seed
+        )
+        row, order = self._unrolled(amounts.astype(np.int64))
+        table = causes(len(occasions))
+        table["placed"], table["position"], table["velocity"] = (
+            True,
+            occasions["position"],
+            occasions["velocity"],
+        )
+        table["normal"], table["tint"] = (
+            occasions["normal"],
+            occasions["color"] if trigger.inherit_color else 1,
+        )
+        return self._numbered(_TRIGGERED, numbers[row] + order, steps[row], times[row], row, table)
+
+    def _all_at_once(
+        self, stream: int, number: int, times: Ints, counts: Ints, table: NDArray[Any] | None = None
+    ) -> Births:
+        row, _ = self._unrolled(counts)
+        numbers, steps = np.arange(len(row)) + number, self._clock.step_at(times)[row]
+        return self._numbered(stream, numbers, steps, times[row], *(() if table is None else (row, table)))
+
+    def _unrolled(self, counts: Ints) -> tuple[Ints, Ints]:
+        """For each birth: the index of its count, and its place among that count's births."""
+        check_size(self._emitter, int(counts.sum()) * self._places)
+        row = np.repeat(np.arange(len(counts)), counts)
+        return row, np.arange(len(row)) - (counts.cumsum() - counts)[row]
+
+    def _numbered(
+        self,
+        stream: int,
+        numbers: Ints,
+        steps: Ints,
+        times: Ints,
+        cause: Ints | None = None,
+        table: NDArray[Any] = NO_CAUSE,
+    ) -> Births:
+        place = np.zeros(len(numbers), np.int64)
+        cause = place if cause is None else cause
+        if self._places > 1:
+            place = np.tile(np.arange(self._places), len(numbers))
+            numbers, steps, times, cause = (
+                np.repeat(each, self._places) for each in (numbers, steps, times, cause)
+            )
+            numbers = numbers * self._places + place
+        if (copy := self._cycle.copy.number) and stream != _TRIGGERED:
+            stream, numbers = stream + _FIRED, numbers + copy * _IDS_IN_A_COPY
+        return Births(numbers & _NUMBERS | (stream << _NUMBER_BITS), steps, times, place, cause, table)
 
 
 def check_size(emitter: Emitter, particles: int) -> None:
@@ -190,5 +193,9 @@ def check_size(emitter: Emitter, particles: int) -> None:
         )
 
 
-def _is_zero(value: Value) -> bool:
-    return value.range == (0, 0) and not any(driver.op == "add" for driver in value.drivers)
+def _chance(numbers: Ints, seed: int) -> Floats:
+    """From 0 up to 1, and fixed for each number."""
+    bits = (numbers + seed).astype(np.uint32)
+    for shift, factor in ((16, 0x85EBCA6B), (13, 0xC2B2AE35)):
+        bits = (bits ^ (bits >> shift)) * np.uint32(factor)
+    return np.asarray((bits ^ (bits >> 16)) / 2.0**32)

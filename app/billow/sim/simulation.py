@@ -1,19 +1,23 @@
 """A whole effect through time: its emitters, its fired copies and its events."""
 
 from bisect import bisect_right
-from contextlib import suppress
+from operator import attrgetter
 
 import numpy as np
 
 from billow.gl.device import Device
 from billow.model.curve import Floats
 from billow.model.effect import Effect
-from billow.model.errors import EffectError
-from billow.sim.cycle import Copy, Cycle
-from billow.sim.plan import Plan
+from billow.model.emitter import Emitter, ancestry, lineage
+from billow.model.events import Event
+from billow.sim.clock import nanoseconds
+from billow.sim.cycle import Copy
+from billow.sim.fates import Fates
+from billow.sim.plan import Plan, whole_pose
 from billow.sim.pose import Pose
+from billow.sim.runner import Runner
 from billow.sim.stepper import Stepper
-from billow.sim.timeline import Event, Timeline
+from billow.sim.timeline import Timeline
 
 
 class Simulation:
@@ -23,8 +27,7 @@ class Simulation:
         self._device = device
         self.effect = effect
         self.time = 0
-        self.events: list[Event] = []
-        self._timeline = Timeline(effect)
+        self.timeline = Timeline(effect)
         self._steppers: dict[tuple[Copy, str], Stepper] = {}
         self._poses: dict[str, Pose] = {}
 
@@ -34,68 +37,70 @@ class Simulation:
         return list(self._steppers.values())
 
     def seek(self, time: int) -> None:
-        effect, fires = self.effect, self._timeline.fires
-        fired = bisect_right(fires, time, key=lambda fire: fire.time)
-        copies = [
-            Copy(n + 1, fires[n].time, fires[n].position) for n in range(max(0, fired - effect.copies), fired)
+        effect, fires = self.effect, self.timeline.fires
+        fired = bisect_right(fires, time, key=attrgetter("time"))
+        copies = [Copy()] + [
+            Copy(n + 1, fires[n].time, fires[n].fire.position, fires[n].fire.normal)
+            for n in range(max(0, fired - effect.copies), fired)
         ]
-        wanted = {
-            (copy, emitter.name): emitter
-            for emitter in effect.emitters
-            if emitter.enabled
-            for copy in (Copy(), *copies)
-        }
+        wanted = {(copy, each.name): each for each in effect.emitters if each.enabled for copy in copies}
         for key in self._steppers.keys() - wanted.keys():
             self._steppers.pop(key).close()
         for key, emitter in wanted.items():
             if key not in self._steppers:
-                plan = Plan(effect, emitter, self._timeline, key[0], effect.seed)
-                self._steppers[key] = Stepper(self._device, plan)
+                self._steppers[key] = Stepper(*self._build(emitter, key[0], watched=False))
         self._steppers = {key: self._steppers[key] for key in wanted}
         for stepper in self._steppers.values():
             stepper.seek(time)
         self.time = time
 
     def add(self, event: Event) -> None:
-        """Puts an event on the timeline. Raises EffectError, and changes nothing, if it does not suit."""
-        for stepper in self._steppers.values():
-            stepper.forget_from(event.time)
-        for pose in self._poses.values():
-            if pose.travel:
-                pose.travel.forget_from(event.time)
-        self._timeline.add(event, self.effect)
-        self.events.append(event)
+        """Adds an event besides the document's. Raises EffectError, and changes nothing, if it is bad."""
+        time = nanoseconds(event.time)
+        parts: list[Stepper | Pose] = [*self._steppers.values(), *self._poses.values()]
+        for part in parts:
+            part.forget_from(time)
+        self.timeline.add(event, self.effect)
         for stepper in self._steppers.values():
             stepper.refresh()
 
-    def edit(self, effect: Effect, events: list[Event] | None = None) -> None:
-        """Changes the document, and keeps the events that suit it. Unchanged emitters carry on."""
-        old, self.effect = self.effect, effect
+    def edit(self, effect: Effect) -> None:
+        """Changes the document. Emitters that the change does not touch carry on."""
+        old = self.effect
+        if (effect.inputs, effect.seed, effect.events) != (old.inputs, old.seed, old.events):
+            self.timeline = Timeline(effect)
+            self.close()
+        changed = {name for _, name in self._steppers if _sources(effect, name) != _sources(old, name)}
+        for key in [key for key in self._steppers if key[1] in changed]:
+            self._steppers.pop(key).close()
+        self.effect = effect
         self._poses.clear()
-        if (effect.inputs, effect.seed) == (old.inputs, old.seed) and events is None:
-            routes = {emitter.name: effect.lineage(emitter) for emitter in effect.emitters}
-            for key in [
-                key for key in self._steppers if routes.get(key[1]) != old.lineage(old.emitter(key[1]))
-            ]:
-                self._steppers.pop(key).close()
-            return
-        self.close()
-        kept = self.events if events is None else events
-        self._timeline, self.events = Timeline(effect), []
-        for event in kept:
-            with suppress(EffectError):
-                self.add(event)
+
+    def pose_of(self, name: str) -> Pose:
+        if name not in self._poses:
+            self._poses[name] = whole_pose(self.effect, self.effect.layers[name], self.timeline, Copy())[0]
+        return self._poses[name]
 
     def position_of(self, name: str) -> Floats:
         """Where an emitter is now."""
-        if name not in self._poses:
-            lineage = self.effect.lineage(self.effect.emitter(name))
-            self._poses[name] = Pose(
-                lineage, Cycle(lineage[-1], self._timeline, Copy(), self.effect.seed), Copy()
-            )
-        return np.asarray(self._poses[name].at(np.array([self.time]))[0][0])
+        return np.asarray(self.pose_of(name).at(np.array([self.time]))[0][0])
 
     def close(self) -> None:
+        """Frees what it holds. A later seek starts afresh, and reads files that have changed."""
         for stepper in self._steppers.values():
             stepper.close()
         self._steppers.clear()
+
+    def _build(self, emitter: Emitter, copy: Copy, *, watched: bool) -> tuple[Runner, Fates | None]:
+        fates, trigger = None, emitter.emission.trigger
+        if trigger and (source := self.effect.layers[trigger.emitter]).enabled:
+            runner, earlier = self._build(source, copy, watched=True)
+            fates = Fates(runner, trigger, earlier)
+        plan = Plan(self.effect, emitter, self.timeline, copy, fates.between if fates else None, watched)
+        return Runner(self._device, plan), fates
+
+
+def _sources(effect: Effect, name: str) -> list[list[Emitter]]:
+    """All emitters that one's particles depend on."""
+    layers = effect.layers
+    return [lineage(layers, each) for each in ancestry(layers, layers[name])] if name in layers else []

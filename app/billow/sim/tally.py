@@ -15,6 +15,8 @@ from billow.sim.clock import Ints
 
 BITS = 32
 ONE = 1 << BITS
+NEVER = 1 << 62
+"""A period for amounts that do not repeat."""
 _FRACTION = ONE - 1
 _LARGEST_AMOUNT = 1 << 30
 _NEAR = 1024

@@ -1,44 +1,42 @@
-"""Everything that changes with time: keyed inputs, and what was done in performance."""
+"""Everything that changes with time: keyed inputs, and events."""
 
 from bisect import insort
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
 
 from billow.model.bounds import InputSpan, input_spans
 from billow.model.curve import Floats, Spline
 from billow.model.effect import Effect
+from billow.model.events import Event, Fire, Puff, Remove, SetInput, Stop
 from billow.model.inputs import Input, encoded
-from billow.model.node import Vec3
-from billow.sim.clock import SECOND, Ints
+from billow.sim.clock import SECOND, Ints, nanoseconds
 
 
 @dataclass(frozen=True)
-class SetInput:
+class TimedPuff:
     time: int
-    name: str
-    value: object
+    puff: Puff
+    rows: Mapping[str, Floats]
+    """Its own inputs."""
 
 
 @dataclass(frozen=True)
-class Puff:
+class TimedFire:
     time: int
+    fire: Fire
 
 
 @dataclass(frozen=True)
-class Stop:
+class Ending:
+    """A stop or a removal."""
+
     time: int
     fade: int
-
-
-@dataclass(frozen=True)
-class Fire:
-    time: int
-    position: Vec3
-
-
-Event = SetInput | Puff | Stop | Fire
+    emitter: str | None
+    removes: bool
 
 
 class _Track:
@@ -51,6 +49,7 @@ class _Track:
             Spline(times, column, knob.interpolation) for column in self._rows.T if len(times) > 1
         ]
         self._keyed = [(round(times[0] * SECOND), round(times[-1] * SECOND))] if self._splines else []
+        self._stepped = knob.interpolation == "step"
         self._set_times: Ints = np.empty(0, np.int64)
         self._set_rows = self._rows[:0]
 
@@ -63,10 +62,11 @@ class _Track:
         self._set_times = np.append(self._set_times[:kept], time)
         self._set_rows = np.vstack([self._set_rows[:kept], row])
 
-    def rows(self, times: Ints, as_of: Ints) -> Floats:
-        rows = (
-            np.stack([spline(times / SECOND) for spline in self._splines], 1) if self._splines else self._rows
-        )
+    def rows(self, times: Ints, as_of: Ints, ahead: float) -> Floats:
+        rows = self._rows
+        if self._splines:
+            seconds = times / SECOND + (0.0 if self._stepped else ahead)
+            rows = np.stack([spline(seconds) for spline in self._splines], 1)
         if len(self._set_times):
             latest = np.searchsorted(self._set_times, as_of, side="right") - 1
             rows = np.where(latest[:, None] >= 0, self._set_rows[latest], rows)
@@ -80,42 +80,59 @@ class Timeline:
     def __init__(self, effect: Effect) -> None:
         self.knobs = effect.knobs
         self.spans = input_spans(effect.inputs)
-        self.puffs: list[int] = []
-        self.stops: list[Stop] = []
-        self.fires: list[Fire] = []
+        """All that each input has been."""
+        self.puffs: list[TimedPuff] = []
+        self.fires: list[TimedFire] = []
+        self.endings: list[Ending] = []
+        self.puffed: set[str | tuple[str]] = set()
+        """The inputs and members of `Moments` that some puff has its own value for."""
         self._latest = dict(self.spans)
         self._tracks = {name: _Track(knob) for name, knob in self.knobs.items()}
+        for event in sorted(effect.events, key=attrgetter("time")):
+            self.add(event, effect)
 
     def add(self, event: Event, effect: Effect) -> None:
         """Raises EffectError, and changes nothing, if the event does not suit the effect."""
+        time = nanoseconds(event.time)
         match event:
-            case SetInput(time, name, value):
-                knob = effect.input_set_to(name, value)
-                latest = self._latest | input_spans([knob])
-                effect.check_size(latest)
-                self._latest = latest
-                row = np.array(encoded(knob)[0], np.float64)
-                self._tracks[name].set_from(time, row)
-                span = self.spans[name]
-                self.spans[name] = InputSpan(span.knob, min(span.low, row[0]), max(span.high, row[0]))
-            case Puff(time):
-                insort(self.puffs, time)
-            case Stop():
-                self.stops.append(event)
+            case SetInput():
+                for name, row in self._widen(event.inputs, effect, lasting=True).items():
+                    self._tracks[name].set_from(time, row)
+            case Puff():
+                rows = self._widen(event.inputs, effect, lasting=False)
+                insort(self.puffs, TimedPuff(time, event, rows), key=attrgetter("time"))
+                self.puffed |= {*rows, *[("birth_position",)] * (event.position is not None)}
+                self.puffed |= {("kick",)} if event.strength != 1 or any(event.throw) else set()
             case Fire():
-                insort(self.fires, event, key=lambda fire: fire.time)
+                insort(self.fires, TimedFire(time, event), key=attrgetter("time"))
+            case Stop() | Remove():
+                effect.check_event(event)
+                fade = nanoseconds(event.fade) if isinstance(event, Stop) else 0
+                self.endings.append(Ending(time, fade, event.emitter, isinstance(event, Remove)))
 
     @property
     def varying(self) -> set[str]:
         return {name for name, track in self._tracks.items() if track.varies}
 
-    def rows(self, names: Collection[str], times: Ints, as_of: Ints) -> dict[str, Floats]:
-        """Inputs at `times`, counting only what had been set by `as_of`."""
-        return {name: self._tracks[name].rows(times, as_of) for name in names}
+    def rows(self, names: Collection[str], times: Ints, as_of: Ints, ahead: float = 0.0) -> dict[str, Floats]:
+        """Inputs at `times`, counting only what was set by `as_of`. `ahead` looks on, but past no jump."""
+        return {name: self._tracks[name].rows(times, as_of, ahead) for name in names}
 
     def changes(self, names: Collection[str]) -> Iterator[tuple[int, int]]:
-        """The stretches of time outside which these inputs, and the stops, hold still."""
+        """The stretches of time outside which these inputs, and the endings, hold still."""
         for name in names:
             yield from self._tracks[name].changes()
-        for stop in self.stops:
-            yield stop.time, stop.time + stop.fade
+        for ending in self.endings:
+            yield ending.time, ending.time + ending.fade
+
+    def _widen(self, values: Mapping[str, object], effect: Effect, *, lasting: bool) -> dict[str, Floats]:
+        knobs = [effect.input_set_to(name, value) for name, value in values.items()]
+        if lasting:
+            latest = self._latest | input_spans(knobs)
+            effect.check_size(latest)
+            self._latest = latest
+        rows = {knob.name: np.array(encoded(knob)[0], np.float64) for knob in knobs}
+        for name, row in rows.items():
+            span = self.spans[name]
+            self.spans[name] = InputSpan(span.knob, min(span.low, row[0]), max(span.high, row[0]))
+        return rows

@@ -1,0 +1,84 @@
+"""Atlas JSON, as TexturePacker and Aseprite write it, in its hash or its array form."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, field_validator
+
+from billow.formats.json_text import read_json
+from billow.model import limits
+from billow.model.errors import EffectError, explained, suggest
+
+
+class Size(BaseModel):
+    w: int = Field(gt=0, le=limits.PICTURE_SIDE)
+    h: int = Field(gt=0, le=limits.PICTURE_SIDE)
+
+
+class Area(Size):
+    x: int = Field(ge=0, le=limits.PICTURE_SIDE)
+    y: int = Field(ge=0, le=limits.PICTURE_SIDE)
+
+
+class Frame(BaseModel):
+    frame: Area
+    rotated: bool = False
+    """Stored a quarter turn clockwise. `frame` still gives its upright width and height."""
+    placed: Area | None = Field(None, alias="spriteSourceSize")
+    whole: Size | None = Field(None, alias="sourceSize")
+    duration: float = Field(100, gt=0, le=1e7)
+
+
+class Tag(BaseModel):
+    name: str
+    first: int = Field(alias="from", ge=0)
+    last: int = Field(alias="to", ge=0)
+    direction: Literal["forward", "reverse", "pingpong", "pingpong_reverse"] = "forward"
+
+
+class Meta(BaseModel):
+    image: str = ""
+    tags: list[Tag] = Field([], alias="frameTags")
+
+
+class Atlas(BaseModel):
+    frames: dict[str, Frame] = Field(min_length=1)
+    animations: dict[str, list[str]] = {}
+    meta: Meta = Meta()
+
+    @field_validator("frames", mode="before")
+    @classmethod
+    def _from_array(cls, frames: Any) -> Any:
+        if not isinstance(frames, list) or not all(isinstance(frame, dict) for frame in frames):
+            return frames
+        names = [str(frame.get("filename")) for frame in frames]
+        return dict(
+            zip(names if len(set(names)) == len(names) else map(str, range(len(names))), frames, strict=True)
+        )
+
+    @property
+    def animation_names(self) -> list[str]:
+        return [*self.animations, *(tag.name for tag in self.meta.tags)]
+
+    def sequence(self, animation: str) -> list[Frame]:
+        """An animation's frames in order, or all of them. Raises EffectError."""
+        frames = list(self.frames.values())
+        if animation in self.animations:
+            if missing := [name for name in self.animations[animation] if name not in self.frames]:
+                raise EffectError(
+                    f"animation {animation!r} names the frame {missing[0]!r}, which is not there"
+                )
+            frames = [self.frames[name] for name in self.animations[animation]]
+        elif tag := next((tag for tag in self.meta.tags if tag.name == animation), None):
+            frames = frames[tag.first : tag.last + 1][:: -1 if tag.direction.endswith("reverse") else 1]
+            frames += frames[-2:0:-1] if tag.direction.startswith("pingpong") else []
+        elif animation:
+            raise EffectError(f"no animation named {animation!r}; {suggest(animation, self.animation_names)}")
+        if not frames:
+            raise EffectError(f"animation {animation!r} has no frames")
+        return frames
+
+
+def read_atlas(path: Path) -> Atlas:
+    with explained(str(path)):
+        return Atlas.model_validate(read_json(path))

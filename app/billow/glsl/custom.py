@@ -1,0 +1,38 @@
+"""Wraps an emitter's custom code, and reads what the compiler says of it."""
+
+import re
+from collections.abc import Sequence
+
+from billow.model.code import Code
+from billow.model.code_guard import guard
+
+# Drivers disagree on how they report source numbers, so each piece of code gets a range of lines instead.
+_FIRST_LINES = {"birth": 100_000, "step": 200_000}
+_COMPLAINT = re.compile(r"\b([12]\d{5})\b(?:\(\d+\))?\)?\s*:\s*(?:error\b[^:]*:\s*)?(.+)")
+
+
+def functions(code: Code, types: Sequence[str]) -> str:
+    """The code itself. It comes before the emitter's functions, so it cannot call them."""
+    own = "".join(
+        f", {kind} {parameter.name}" for kind, parameter in zip(types, code.parameters, strict=True)
+    )
+    text = '#include "particle/custom.glsl"\n'
+    for part, first in _FIRST_LINES.items():
+        body = guard(getattr(code, part)).text
+        text += f"void _{part}_code(CODE_VARIABLES{own}) {{\n#line {first + 1}\n{body} }}\n#line 1\n"
+    return text
+
+
+def runner(part: str, values: Sequence[str]) -> str:
+    arguments = "".join(f", {value}" for value in values)
+    body = f"\tBEFORE_CODE\n\t_{part}_code(CODE_ARGUMENTS{arguments});\n\tAFTER_CODE\n"
+    return f"void run_{part}_code(inout Particle p, float dt) {{\n{body}}}\n"
+
+
+def first_complaint(log: str) -> tuple[str, int, str]:
+    """The part, line and text of the first error in a compiler's log. Line 0 is outside the code."""
+    lines = [line for line in log.splitlines() if "error" in line.lower()] or [log.strip()]
+    if found := _COMPLAINT.search(lines[0]):
+        part = "birth" if int(found[1]) < _FIRST_LINES["step"] else "step"
+        return part, int(found[1]) - _FIRST_LINES[part], found[2].strip()
+    return "parameters", 0, lines[0]

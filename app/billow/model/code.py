@@ -1,0 +1,73 @@
+"""An emitter's custom GLSL."""
+
+import re
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from billow.model.code_guard import guard
+from billow.model.errors import shorten
+from billow.model.node import Name, Node, field
+from billow.model.value import Color, Point, Value
+
+VARIABLES = ("position", "velocity", "angle", "size", "color", "data", "life", "alive", "age", "time", "dt")
+FUNCTIONS = ("random", "curl")
+_LONGEST = 8000
+
+
+class BaseParameter(Node):
+    name: Name = field(..., "The variable's name in the code.")
+
+    @field_validator("name")
+    @classmethod
+    def _is_a_variable(cls, name: str) -> str:
+        if not re.fullmatch(r"[a-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*", name) or name in VARIABLES + FUNCTIONS:
+            raise ValueError(
+                f"expected a new name of letters, digits and _, such as wobble, got {shorten(name)}"
+            )
+        guard(name)
+        return name
+
+
+class NumberParameter(BaseParameter):
+    """A float."""
+
+    kind: Literal["number"] = "number"
+    value: Value = field(1.0, "Its value.", soft=(0, 5))
+
+
+class VectorParameter(BaseParameter):
+    """A vec3."""
+
+    kind: Literal["vector"] = "vector"
+    value: Point = field((0.0, 0.0, 0.0), "Its value.", soft=(-5, 5))
+
+
+class TintParameter(BaseParameter):
+    """A vec3 colour, in linear light."""
+
+    kind: Literal["tint"] = "tint"
+    value: Color = field((1.0, 1.0, 1.0), "Its value.")
+
+
+Parameter = Annotated[NumberParameter | VectorParameter | TintParameter, Field(discriminator="kind")]
+
+
+class Code(Node):
+    """GLSL statements that run on each particle."""
+
+    birth: str = field("", "Runs once, when a particle is born.", role="code", most=_LONGEST)
+    step: str = field("", "Runs on each step, before the particle moves.", role="code", most=_LONGEST)
+    parameters: tuple[Parameter, ...] = field((), "The code's own inputs.", most=32)
+
+    @field_validator("birth", "step")
+    @classmethod
+    def _cannot_hang(cls, source: str) -> str:
+        guard(source)
+        return source
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        if len({parameter.name for parameter in self.parameters}) < len(self.parameters):
+            raise ValueError("expected a different name for each parameter")
+        return self

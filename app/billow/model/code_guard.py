@@ -1,0 +1,93 @@
+"""Keeps custom GLSL from hanging the GPU.
+
+Custom code is the inside of a function. GLSL has no recursion, so only a loop can run long. The one loop
+allowed counts between two written numbers, and is rewritten so that its body cannot reach the counter.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+MOST_ROUNDS = 256
+MOST_WORK = 20_000
+
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_LOOP = re.compile(
+    r"for\s*\(\s*int\s+([A-Za-z]\w*)\s*=\s*(-?\d{1,6})\s*;\s*\1\s*(<=?)\s*(-?\d{1,6})\s*;"
+    r"\s*(?:\1\s*\+\+|\+\+\s*\1|\1\s*\+=\s*1)\s*\)\s*\{"
+)
+# A number ends where its digits do, as for the compiler, so that `1.while` hides nothing.
+_TOKEN = re.compile(r"[A-Za-z_][A-Za-z0-9_]*|\d+|[^ \t\n]")
+_SYMBOLS = set("+-*/%<>=!&|^~?:;,.(){}[]")
+_TYPE = re.compile(r"bool|u?int|float|[biu]?vec[234]|mat[234](x[234])?")
+_LOOP_FORM = "expected a loop of the form `for (int i = 0; i < 8; i++) { ... }`, with written numbers"
+
+
+@dataclass(frozen=True)
+class Guarded:
+    text: str
+    """Safe to compile. Its lines match the original's."""
+    rounds: int
+    """The rounds of all its loops in one run."""
+    work: int
+    """The words and signs that one run goes through."""
+
+
+class CodeError(ValueError):
+    def __init__(self, line: int, problem: str) -> None:
+        super().__init__(f"line {line}: {problem}")
+        self.line = line
+
+
+@lru_cache(maxsize=256)
+def guard(source: str) -> Guarded:
+    """Raises CodeError."""
+    text = _COMMENT.sub(lambda found: " " + "\n" * found[0].count("\n"), re.sub(r"\r\n?", "\n", source))
+    repeats, pieces = [1], []
+    rounds = work = position = 0
+    declaring = False
+    while token := _TOKEN.search(text, position):
+        word, end = token[0], token.end()
+        problem = _forbidden(word)
+        if word == "for" and (loop := _LOOP.match(text, token.start())):
+            name, first, last = loop[1], int(loop[2]), int(loop[4]) + (loop[3] == "<=")
+            problem = _forbidden(name) or (_LOOP_FORM if name == "for" else "")
+            counter = f"_round{len(repeats)}"
+            repeats.append(repeats[-1] * max(last - first, 1))
+            rounds, end = rounds + repeats[-1], loop.end()
+            word = (
+                f"for (int {counter} = {first}; {counter} < {last}; {counter}++) {{ int {name} = {counter};"
+            )
+            word += "\n" * loop[0].count("\n")
+        elif word == "for":
+            problem = _LOOP_FORM
+        elif word == "{":
+            repeats.append(repeats[-1])
+        elif word == "}":
+            repeats.pop()
+        elif word == "[" and declaring:
+            problem = "arrays, and [ ] in a declaration, are not allowed; use .x, .y, .z and .w"
+        if _TYPE.fullmatch(word):
+            declaring = not text[end:].lstrip().startswith("(") or declaring
+        declaring = declaring and word != ";"
+        if not repeats:
+            problem = "this } closes nothing"
+        elif (work := work + repeats[-1]) > MOST_WORK or rounds > MOST_ROUNDS:
+            problem = f"too much work for one step; expected at most {MOST_ROUNDS} rounds of short loops"
+        if problem:
+            raise CodeError(text.count("\n", 0, token.start()) + 1, problem)
+        pieces += [text[position : token.start()], word]
+        position = end
+    if len(repeats) > 1:
+        raise CodeError(text.rstrip().count("\n") + 1, "a { is never closed")
+    return Guarded("".join(pieces), rounds, work)
+
+
+def _forbidden(word: str) -> str:
+    if word in ("while", "do"):
+        return f"`{word}` could run for ever; {_LOOP_FORM}"
+    if word in ("struct", "discard") or word.startswith(("_", "gl_", "u_", "o_")):
+        return f"`{word}` is not allowed in custom code"
+    if not (word.isascii() and (word[0].isalnum() or word in _SYMBOLS)):
+        return f"{word!r} is not allowed outside a comment"
+    return ""

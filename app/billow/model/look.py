@@ -1,0 +1,121 @@
+"""How an emitter's particles are drawn, and which of them are."""
+
+from typing import Literal
+
+from billow.model import limits
+from billow.model.node import Node, Number, Vec3, Whole, field
+from billow.model.value import Color, Gradient, Value
+
+
+class Proportions(Node):
+    """A width and height of their own, and a pivot."""
+
+    width: Value = field(1.0, "Multiplies the size, across.", soft=(0, 4), limits=(0, 1e4))
+    height: Value = field(1.0, "Multiplies the size, from bottom to top.", soft=(0, 4), limits=(0, 1e4))
+    pivot_x: Value = field(
+        0.0, "It scales and turns about here: -1 is its left edge.", soft=(-1, 1), limits=(-100, 100)
+    )
+    pivot_y: Value = field(0.0, "Likewise: -1 is its base, and 1 its top.", soft=(-1, 1), limits=(-100, 100))
+
+
+class Growth(Node):
+    """Growth that builds up step by step, on top of the size."""
+
+    exponential: Value = field(
+        0.0, "At 1, the size doubles each second.", unit="/s", soft=(-1, 3), limits=(-100, 100)
+    )
+    linear: Value = field(0.5, "Added in each second.", unit="m/s", soft=(-2, 5), limits=(-1e5, 1e5))
+    logarithmic: Value = field(
+        0.0, "Adds this × ln(1 + onset × age).", unit="m", soft=(0, 3), limits=(-1e5, 1e5)
+    )
+    onset: Value = field(
+        10.0, "How early the logarithmic growth comes.", unit="/s", soft=(0, 50), limits=(0, 1e4)
+    )
+    limit: Value = field(50.0, "It grows no wider.", unit="m", soft=(0, 20), limits=(0, 1e5))
+
+
+class Look(Node):
+    """How particles are drawn."""
+
+    size: Value = field(1.0, "Full width.", unit="m", soft=(0, 5), limits=(0, 1e5))
+    growth: Growth | None = field(None, "Growth that builds up step by step, on top of the size.")
+    proportions: Proportions | None = field(None, "A width and height of their own, and a pivot.")
+    opacity: Value = field(1.0, "0 is invisible.", limits=(0, 1))
+    color: Color = field((1.0, 1.0, 1.0), "Multiplied by the gradients and the brightness.")
+    color_over_life: Gradient | None = field(None, "From birth to death.")
+    random_color: Gradient | None = field(None, "Each particle picks one colour from it.")
+    hue: Value | None = field(
+        None,
+        "Turns the colour round the colour wheel. A range varies it.",
+        unit="°",
+        soft=(-180, 180),
+        limits=(-1e4, 1e4),
+    )
+    brightness: Value = field(1.0, "Scales the colour, in linear light.", soft=(0, 4), limits=(0, 1e4))
+    angle: Value = field(
+        0.0, "At birth, anticlockwise.", unit="°", soft=(-180, 180), limits=(-1e5, 1e5), scope="birth"
+    )
+    spin: Value = field(0.0, "How fast it turns.", unit="°/s", soft=(-180, 180), limits=(-1e5, 1e5))
+    flip_x: Value = field(0.0, "The chance of being mirrored left to right.", limits=(0, 1), scope="birth")
+    flip_y: Value = field(0.0, "The chance of being mirrored top to bottom.", limits=(0, 1), scope="birth")
+    facing: Literal["camera", "upright", "flat", "velocity"] = field(
+        "camera", "Toward the camera, standing upright, lying flat, or with its top along its velocity."
+    )
+    stretch: Value = field(
+        0.0,
+        "Facing its velocity, it is longer by this much travel.",
+        unit="s",
+        soft=(0, 0.2),
+        limits=(0, 100),
+    )
+    blend: Literal["alpha", "additive"] = field(
+        "alpha", "Alpha hides what is behind; additive adds light to it."
+    )
+    order: Literal["depth", "age", "height"] = field(
+        "depth", "What alpha blending draws on top: the nearest, newest or lowest."
+    )
+    lit: bool = field(False, "Shaded by the stage's sun and sky.")
+    depth_fade: Value = field(
+        0.0,
+        "Fades out near the ground: over 1 m at 1, over 25 cm at 4. 0 cuts.",
+        unit="/m",
+        soft=(0, 4),
+        limits=(0, 1e4),
+    )
+
+    @property
+    def billboard(self) -> bool:
+        """Whether each particle is a square that faces the camera, which is the fastest to draw."""
+        return self.facing == "camera" and self.proportions is None
+
+
+class Lod(Node):
+    """Shows the share 1.5 − distance ÷ `distance` of the particles, between `least` and all."""
+
+    distance: Number = field(
+        40.0, "From the camera to the emitter, where half show.", unit="m", soft=(5, 200), limits=(0.001, 1e6)
+    )
+    least: Number = field(0.1, "The share that always shows.", limits=(0, 1))
+
+
+class Visibility(Node):
+    """Which particles are shown, and where. None of this changes the simulation."""
+
+    cap: Whole = field(
+        0, "The most that show at once. 0 is no limit.", soft=(0, 2000), limits=(0, limits.PARTICLES)
+    )
+    cull_distance: Number = field(
+        0.0,
+        "Nothing is drawn farther from the camera. 0 is no limit.",
+        unit="m",
+        soft=(0, 200),
+        limits=(0, 1e6),
+    )
+    lod: Lod | None = field(None, "Fewer particles from far away.")
+    follow_camera: Vec3 = field(
+        (0.0, 0.0, 0.0),
+        "For weather: particles wrap into a box of this size around the camera. 0 leaves an axis alone.",
+        unit="m",
+        soft=(0, 50),
+        limits=(0, 1e4),
+    )

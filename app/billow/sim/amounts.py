@@ -1,0 +1,119 @@
+"""How many particles an emitter's rate, distance and bursts each ask for, step by step."""
+
+import math
+from itertools import chain
+
+import numpy as np
+
+from billow.model.curve import Floats
+from billow.model.emitter import Burst, Emission
+from billow.model.value import Value
+from billow.sim.clock import SECOND, SNAP, Clock, Ints
+from billow.sim.cycle import Cycle
+from billow.sim.pose import Pose
+from billow.sim.tally import NEVER
+
+_CURVE_SAMPLES = np.linspace(0, 1, 2049)
+
+
+def is_zero(value: Value) -> bool:
+    return value.range == (0, 0) and not any(driver.op == "add" for driver in value.drivers)
+
+
+class ByTime:
+    def __init__(self, emission: Emission, cycle: Cycle) -> None:
+        self._emission, self._cycle = emission, cycle
+        self._window = max((1 - emission.explosiveness) * cycle.steps, 1e-9)
+        """The steps of a cycle that its births are crowded into."""
+        period = max(cycle.period(emission.rate), cycle.steps if emission.explosiveness else 1)
+        self.tally = cycle.tally(self._amounts, cycle.first, period, [emission.rate])
+        self._running_share = _CURVE_SAMPLES
+        if emission.explosiveness and emission.rate.over_cycle:
+            heights = emission.rate.over_cycle((_CURVE_SAMPLES[1:] + _CURVE_SAMPLES[:-1]) / 2).clip(min=0)
+            self._running_share = np.concatenate([[0], heights.cumsum() / len(heights)])
+
+    def open_share(self, steps: Ints) -> Floats | float:
+        """How much of each step births are spread over."""
+        if not self._emission.explosiveness:
+            return 1.0
+        return np.asarray(self._window - (steps - self._cycle.first) % self._cycle.steps).clip(0, 1)
+
+    def _amounts(self, steps: Ints) -> Floats:
+        cycle, crowded = self._cycle, self._emission.explosiveness > 0
+        amounts = cycle.value(self._emission, "rate", steps, shaped=not crowded) / cycle.clock.rate
+        if crowded:
+            place = (steps - cycle.first) % cycle.steps
+            before, after = (
+                np.interp((place + n) / self._window, _CURVE_SAMPLES, self._running_share) for n in (0, 1)
+            )
+            amounts = amounts * (after - before) * cycle.steps
+        return amounts * cycle.running(steps)
+
+
+class ByDistance:
+    def __init__(self, emission: Emission, cycle: Cycle, pose: Pose) -> None:
+        self._emission, self._cycle, self._pose = emission, cycle, pose
+        self.travel = pose.sole_travel
+        travels = [link.travel for link in pose.links if link.travel]
+        # Several motions together never quite repeat.
+        period = NEVER if travels and not self.travel else cycle.period(emission.per_metre)
+        if self.travel and (steps := self.travel.cycle.period(self.travel.path.speed)) > 1:
+            ticks = steps * cycle.clock.rate
+            period = math.lcm(period, ticks // math.gcd(ticks, self.travel.cycle.clock.rate))
+        values = [emission.per_metre, *(travel.path.speed for travel in travels)]
+        inputs = set(chain.from_iterable(link.inputs for link in pose.links))
+        self.tally = cycle.tally(
+            self._amounts, cycle.first, period, values, [t.cycle for t in travels], inputs
+        )
+
+    def _amounts(self, steps: Ints) -> Floats:
+        cycle, rate = self._cycle, self._cycle.clock.rate
+        if self.travel:
+            speed = self.travel.speed(((2 * steps + 1) * self.travel.cycle.clock.rate) // (2 * rate))
+        else:
+            speed = np.linalg.norm(
+                self._pose.velocity(cycle.clock.time_of(steps) + SECOND // (2 * rate)), axis=1
+            )
+        return cycle.value(self._emission, "per_metre", steps) * speed / rate * cycle.running(steps)
+
+
+class InBursts:
+    def __init__(self, bursts: tuple[Burst, ...], cycle: Cycle) -> None:
+        self._cycle = cycle
+        self._bursts = [(burst, *self._within_a_cycle(burst)) for burst in bursts]
+        counts = [burst.count for burst in bursts]
+        self.tally = cycle.tally(self._amounts, cycle.first, max(cycle.steps, cycle.period(*counts)), counts)
+
+    def between(self, begin: int, end: int) -> tuple[Ints, Ints]:
+        """The time and count of each burst in these steps."""
+        cycle = self._cycle
+        cycles = np.arange((begin - cycle.first) // cycle.steps, (end - 1 - cycle.first) // cycle.steps + 1)
+        found = [np.empty((2, 0), np.int64)]
+        for burst, steps, since in self._bursts:
+            due = cycle.first + cycles[:, None] * cycle.steps + steps
+            if (wanted := (due >= begin) & (due < end)).any():
+                times = (cycle.clock.time_of(due) + since)[wanted]
+                chance = cycle.chance("count", (cycles[:, None] * len(steps) + np.arange(len(steps)))[wanted])
+                amounts = cycle.value(burst, "count", due[wanted], times, chance=chance) * cycle.strength(
+                    times, times
+                )
+                found.append(np.stack([times, np.rint(amounts).astype(np.int64)]))
+        table = np.hstack(found)
+        times, counts = table[:, np.argsort(table[0], kind="stable")]
+        return times, counts
+
+    def _amounts(self, steps: Ints) -> Floats:
+        times, counts = self.between(int(steps[0]), int(steps[-1]) + 1)
+        return np.bincount(self._cycle.clock.step_at(times) - steps[0], counts, len(steps)).astype(np.float64)
+
+    def _within_a_cycle(self, burst: Burst) -> tuple[Ints, Ints]:
+        """Each repeat's step, and the time since that step began."""
+        clock = Clock(self._cycle.clock.rate)
+        length = clock.time_of(self._cycle.steps)
+        times = np.rint((burst.time + burst.interval * np.arange(burst.repeats)) * SECOND).astype(np.int64)
+        # The cycle is rounded to whole steps, which must not lose a burst at its very end.
+        times[0] = min(times[0], length - 2 * SNAP)
+        times = times[times < length - SNAP]
+        steps = clock.step_at(times + SNAP)
+        since = times - clock.time_of(steps)
+        return steps, since * (since > SNAP)

@@ -1,0 +1,111 @@
+"""Runs an emitter's shaders over a pool of its particles."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from billow.gl.device import Device
+from billow.gl.program import CompileError
+from billow.gl.texture import Target, Texture
+from billow.glsl.custom import first_complaint
+from billow.model.code_guard import guard
+from billow.model.errors import CustomCodeError
+from billow.sim.births import Births
+from billow.sim.plan import Plan
+from billow.sim.pool import Pool
+
+# llvmpipe ends a shader's loops after 65,535 rounds in all, and desktop drivers reset after 2 s in one draw.
+_MOST_STEPS_IN_A_PASS = 1024
+_MOST_ROUNDS_IN_A_PASS = 60_000
+_MOST_WORK_IN_A_PASS = 250_000_000
+# Matches shaders/particle/patches.glsl.
+_PATCHES_IN_A_ROW = 256
+
+
+class Runner:
+    def __init__(self, device: Device, plan: Plan) -> None:
+        self.plan, self._device = plan, device
+        self.pool = Pool(0, plan)
+        self._table = Texture(1, 1)
+        count = 0 if plan.patches is None else len(plan.patches)
+        self._patches = Texture(4 * _PATCHES_IN_A_ROW if count else 1, count // _PATCHES_IN_A_ROW + 1)
+        if plan.patches:
+            texels = np.resize(plan.patches.texels(), (self._patches.height, self._patches.width, 4))
+            self._patches.write(texels)
+        emitter = plan.emitter
+        code = guard(emitter.code.step if emitter.code else "")
+        self._longest_pass = min(_MOST_STEPS_IN_A_PASS, _MOST_ROUNDS_IN_A_PASS // (code.rounds * 2 + 8))
+        self._work = 1 + len(emitter.forces) + 4 * len(emitter.colliders) + code.work // 50
+
+    def start_over(self, needed: int, expected: float) -> None:
+        """Empties the pool. If it cannot hold `needed` particles, makes one for `expected`."""
+        if needed > self.pool.capacity or not self.pool.suits(self.plan):
+            self.pool.close()
+            self.pool = Pool(int(expected if expected >= needed else needed * 1.3) + 1, self.plan)
+        self.pool.clear()
+
+    def spawn(self, births: Births) -> None:
+        if not len(births):
+            return
+        for slots in self.pool.append(births.step, *self.plan.records(births)):
+            self._use("sim/birth.frag", {"u_slots": (slots.start, slots.stop)})
+            self.pool.state.select(self.pool.box(slots))
+            self._device.fill()
+
+    def advance(self, begin: int, end: int, uniforms: Mapping[str, Any] = {}) -> None:
+        """Runs the steps from `begin` up to `end`."""
+        pool = self.pool
+        if not pool.count:
+            return
+        stride = max(1, min(self._longest_pass, _MOST_WORK_IN_A_PASS // (pool.count * self._work)))
+        for first in range(max(begin, pool.oldest_step), end, stride):
+            steps = min(stride, end - first)
+            self.run("sim/step.frag", pool.spare, range(first, first + steps), {**uniforms, "u_steps": steps})
+            pool.state, pool.spare = pool.spare, pool.state
+            self._device.flush()
+
+    def run(
+        self,
+        shader: str,
+        target: Target,
+        steps: range,
+        uniforms: Mapping[str, Any],
+        defines: Mapping[str, int] = {},
+        now: int | None = None,
+    ) -> None:
+        """One pass over the particles, which can read the live terms of `steps` and of the moment `now`."""
+        if self.plan.code.terms.live.vectors:
+            table = self.plan.live_table(steps.start, steps.stop, now)
+            if table.shape[0] > self._table.height or table.shape[1] > self._table.width:
+                self._table.close()
+                self._table = Texture(table.shape[1], _MOST_STEPS_IN_A_PASS)
+            self._table.write(table)
+        self._use(shader, {**uniforms, "u_step": steps.start}, defines)
+        for box in self.pool.boxes():
+            target.select(box)
+            self._device.fill()
+
+    def close(self) -> None:
+        for resource in (self.pool, self._table, self._patches):
+            resource.close()
+
+    def _use(self, shader: str, uniforms: Mapping[str, Any], defines: Mapping[str, int] = {}) -> None:
+        plan, pool = self.plan, self.pool
+        shared = {
+            **{f"u_state{page}": texture for page, texture in enumerate(pool.state.textures)},
+            "u_records": pool.records,
+            "u_live": self._table,
+            "u_patches": self._patches,
+            "u_patch_count": len(plan.patches or ()),
+            "u_pool": (pool.width, pool.height),
+            "u_seed": plan.cycle.seed,
+            "u_rate": plan.clock.rate,
+        }
+        self._device.set_block(plan.constants)
+        try:
+            self._device.use(plan.code.program(shader, defines), {**shared, **uniforms})
+        except CompileError as error:
+            if plan.emitter.code is None:
+                raise
+            raise CustomCodeError(plan.emitter.name, *first_complaint(error.log)) from None

@@ -1,0 +1,8 @@
+void collider_plane(inout Contact contact, Particle p,
+		float bounce, float friction, float scatter, float rest_speed, float margin, float kills,
+		vec3 position, vec3 normal) {
+	float gap = dot((contact.anchor - position) + contact.start, normal) - margin;
+	if (dot(normal, normal) > 0.0) {
+		touch(contact, gap, normal, Surface(bounce, friction, scatter, rest_speed, kills));
+	}
+}

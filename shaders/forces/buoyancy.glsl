@@ -1,0 +1,3 @@
+void force_buoyancy(inout Push push, Particle p, float density, float air_density, float gravity) {
+	push.acceleration.y += gravity * (air_density / density - 1.0);
+}

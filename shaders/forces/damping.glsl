@@ -1,0 +1,3 @@
+void force_damping(inout Push push, Particle p, float x, float y, float z) {
+	push.drag += vec3(x, y, z);
+}

@@ -1,0 +1,3 @@
+void force_quadratic_drag(inout Push push, Particle p, float strength) {
+	push.quadratic += strength;
+}
