@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFilter
 
 HERE = Path(__file__).parent
 Field = NDArray[np.float64]
@@ -47,5 +47,95 @@ def noise(size: int = 512) -> Image.Image:
     return Image.fromarray(np.rint((0.5 + 0.5 * np.tanh(field * 0.36)) * 65535).astype(np.uint16))
 
 
+def smoke_sheet(side: int = 192) -> Image.Image:
+    """Four grey puffs in a row, lit from above."""
+    random, cells = np.random.Generator(np.random.PCG64(3)), []
+    y, x = np.indices((side, side)) / (side - 1) * 2 - 1
+    for _ in range(4):
+        lumps = standard(
+            np.sum([standard(billows(side, n, random)) * (4 / n) ** 0.8 for n in (4, 9, 19, 40)], axis=0)
+        )
+        density = 0.72 - 1.35 * (x * x + y * y) + 0.27 * lumps
+        alpha = np.clip(np.minimum(density * 1.3, 4 - 4 * (x * x + y * y)), 0, 1)
+        grey = np.clip(0.8 + 0.7 * (density - np.roll(density, 5, 0)), 0.45, 1)
+        cells.append(np.stack([grey, alpha * alpha * (3 - 2 * alpha)], -1))
+    return Image.fromarray(np.rint(np.hstack(cells) * 255).astype(np.uint8))
+
+
+def emblem(side: int = 512) -> Image.Image:
+    """An iron shield with a brass rim and three chevrons."""
+    large = side * 4
+    flank = [(0.39 * (1 - t**2.6), 0.36 + 0.6 * t) for t in np.linspace(0, 1, 40)]
+    half = [(0.0, 0.04), (0.14, 0.11), (0.39, 0.14), *flank]
+    outline = np.array(half + [(-x, y) for x, y in reversed(half)])
+    image = Image.new("RGBA", (large, large), (150, 108, 48, 0))
+
+    def polygon(points: Field, color: tuple[int, int, int]) -> None:
+        ImageDraw.Draw(image).polygon([((x + 0.5) * large, y * large) for x, y in points], fill=color)
+
+    for scale, color in (
+        (1.0, (150, 108, 48)),
+        (0.955, (222, 176, 92)),
+        (0.9, (18, 18, 22)),
+        (0.875, (48, 51, 60)),
+    ):
+        polygon((outline - (0, 0.47)) * scale + (0, 0.47), color)
+    chevron = np.array([(0, 0), (1, 0.62), (1, 0.95), (0, 0.33), (-1, 0.95), (-1, 0.62)])
+    for top, width in ((0.22, 0.24), (0.39, 0.19), (0.55, 0.13)):
+        polygon(chevron * width + (0.006, top + 0.01), (14, 14, 18))
+        polygon(chevron * width + (0, top), (222, 176, 92))
+    pixels = np.asarray(image.resize((side, side), Image.Resampling.LANCZOS)).astype(float)
+    wear = standard(billows(side, 40, np.random.Generator(np.random.PCG64(5))))
+    pixels[..., :3] *= (np.linspace(1.08, 0.7, side)[:, None] + 0.02 * wear)[..., None]
+    return Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
+
+
+def spike(width: int = 96, height: int = 256) -> Image.Image:
+    """A steel spike with a bright and a dark face."""
+    y, x = np.indices((height, width)) + 0.5
+    share = y / height
+    reach, across = (0.25 * share + 0.75 * share**2) * (width / 2 - 2), x - width / 2
+    base = height - 3 - 14 * np.abs(across) / (width / 2) - y
+    alpha = np.clip(np.minimum(reach - np.abs(across), base) + 0.5, 0, 1)
+    light = (0.95 - 0.5 * np.clip(across + 0.5, 0, 1)) * (1 - 0.62 * share**1.5)
+    return Image.fromarray((np.stack([light * 0.92, light * 0.96, light, alpha], -1) * 255).astype(np.uint8))
+
+
+def spike_dots(side: int = 256) -> Image.Image:
+    """White dots on black, in a honeycomb that fills a circle."""
+    image = Image.new("L", (side, side))
+    for row, column in np.ndindex(11, 11):
+        x, y = (column - 5 + (row - 5) % 2 / 2) * 26, (row - 5) * 22.5
+        if np.hypot(x, y) < side * 0.45:
+            ImageDraw.Draw(image).circle((x + side / 2, y + side / 2), 4, fill=255)
+    return image.filter(ImageFilter.GaussianBlur(0.7))
+
+
+def snowflakes() -> Image.Image:
+    """Three flakes of 9 pixels a side, for nearest filtering."""
+    y, x = np.abs(np.indices((9, 9)) - 4)
+    arms = (x == 0) | (y == 0)
+    flakes = [x + y <= 2, (arms & (x + y <= 3)) | ((x == 1) & (y == 1)), arms | ((x == y) & (x <= 3))]
+    return Image.fromarray(np.stack([np.full((9, 27), 255), np.hstack(flakes) * 255], -1).astype(np.uint8))
+
+
+def strips(side: int = 128) -> Image.Image:
+    """Sand, dirt, gravel, rock, concrete, metal and grass, side by side."""
+    colors = [
+        (143, 122, 90),
+        (92, 68, 48),
+        (108, 104, 97),
+        (80, 76, 76),
+        (140, 140, 136),
+        (84, 94, 106),
+        (66, 86, 52),
+    ]
+    random, parts = np.random.Generator(np.random.PCG64(11)), []
+    for color, cells, grain in zip(colors, (9, 20, 60, 7, 30, 2, 50), (3, 6, 11, 9, 1.5, 1, 6), strict=True):
+        parts.append(color + standard(billows(side, cells, random))[: side // 2, :, None] * grain * 0.6)
+    return Image.fromarray(np.hstack(parts).clip(0, 255).astype(np.uint8))
+
+
 if __name__ == "__main__":
-    noise().save(HERE / "noise.png", optimize=True)
+    for make in (noise, smoke_sheet, emblem, spike, spike_dots, snowflakes, strips):
+        make().save(HERE / f"{make.__name__.replace('_', '-')}.png", optimize=True)

@@ -20,15 +20,21 @@ void main() {
 #if WATCHED
 	p.end = min(p.end, u_last_age);
 #endif
-	for (int step = max(u_step, birth.step); step < u_step + u_steps && age_at(birth, step) <= p.end; step++) {
-		read_live(p, step - u_step);
+	int step = max(u_step, birth.step);
+	int end = min(u_step + u_steps, birth.step + int(p.end * u_rate) + 2);
+	// Tested at the bottom: llvmpipe runs a loop's body, masked, once more after a test at the top fails.
+	do {
+		read_live(p, min(step - u_step, u_steps - 1));
+#if WATCHED
+		bool living = step < end && age_at(birth, step) <= p.end;
+#endif
 		float dt = enter_step(p, birth, step, 1.0 / u_rate);
-		if (dt > 0.0) {
+		if (dt > 0.0 && step < end) {
 			move(p, dt, u_last_hit);
 		}
 #if WATCHED
-		p.seen = particle_color(p).rgb;
+		p.seen = living ? particle_color(p).rgb : p.seen;
 #endif
-	}
+	} while (++step < end);
 	WRITE_STATE
 }

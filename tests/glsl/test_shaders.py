@@ -8,6 +8,7 @@ import pytest
 import billow
 from billow import paths
 from billow.gl.device import Device
+from billow.glsl.drawing import lines_program
 from billow.model import edit
 from tests.helpers import effect, emitter
 from tests.samples import everything
@@ -34,6 +35,7 @@ def show(subject):
 @pytest.mark.skipif(not shutil.which("glslangValidator"), reason="needs glslangValidator")
 def test_every_shader_file_is_used_and_is_standard_glsl(programs, tmp_path):
     show(everything(tmp_path))
+    programs.add(lines_program())
     files = []
     for index, sources in enumerate(programs):
         for stage, text in zip(("vert", "frag"), sources, strict=True):

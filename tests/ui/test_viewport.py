@@ -68,6 +68,6 @@ def test_a_missing_picture_is_named_and_drawn_as_a_placeholder(user, tmp_path):
     user.document.set(("emitters", 0, "sprite"), {"kind": "texture", "file": str(tmp_path / "gone.png")})
     red, green, _ = user.sees().astype(int).transpose(2, 0, 1)
     assert (red - green > 60).any()
-    user.qtbot.waitUntil(lambda: "gone.png" in user.window.notice.text())
+    user.qtbot.waitUntil(lambda: "gone.png" in user.window.notice.label.text())
     user.press("Ctrl+Z")
     user.qtbot.waitUntil(user.window.notice.isHidden)

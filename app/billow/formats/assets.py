@@ -58,13 +58,18 @@ class _Version:
         if not file:
             raise EffectError("no file is chosen")
         path = locate(file)
-        try:
-            found = path.stat()
-        except (OSError, ValueError) as error:
-            raise EffectError(f"{path}: cannot be read: {getattr(error, 'strerror', error)}") from None
-        if not S_ISREG(found.st_mode):
-            raise EffectError(f"{path}: expected a file")
-        return cls(path, (found.st_mtime_ns, found.st_size, found.st_ino))
+        if not (found := stamp(path)) or not S_ISREG(found[0]):
+            raise EffectError(f"{path}: {'expected a file' if found else 'no such file'}")
+        return cls(path, found)
+
+
+def stamp(path: Path) -> tuple[int, ...]:
+    """Changes when the file does, and is empty if there is none."""
+    try:
+        found = path.stat()
+    except (OSError, ValueError):
+        return ()
+    return found.st_mode, found.st_mtime_ns, found.st_size, found.st_ino
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ class Spec:
     """Numbers outside are refused, and driven values are clamped to it."""
     scope: Literal["emitter", "birth", "life"] = "life"
     """When a value is used: by the emitter, once at a particle's birth, or all through its life."""
-    role: Literal["", "color", "file", "emitter", "input", "inputs", "option", "code"] = ""
+    role: Literal["", "color", "file", "emitter", "input", "inputs", "option", "animation", "code"] = ""
     """What three numbers or a string stand for."""
     kinds: tuple[str, ...] = ()
     """For the name of an input, the kinds that it may have. For a file: picture, atlas or mesh."""

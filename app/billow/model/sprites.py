@@ -82,7 +82,9 @@ class TextureSprite(BaseSprite):
         kinds=("atlas",),
         most=4096,
     )
-    animation: str = field("", "One of the atlas's animations or tags. Empty is all frames.", most=200)
+    animation: str = field(
+        "", "One of the atlas's animations or tags. Empty is all frames.", role="animation", most=200
+    )
     play: Literal["life", "rate", "timed", "random", "still"] = field(
         "life",
         "Over its life; at the rate; by the atlas's durations; one frame at random; or the start frame.",

@@ -22,7 +22,9 @@ def finest_feature(plan: Plan) -> float:
         return 2 / max(assets.sheet_to_show(sprite).frames.shape[1:3]) if sprite.filter == "linear" else 0.0
     edge = span_of(sprite, "soft_edge", spans)[0]
     if isinstance(sprite, PuffSprite):
-        return min(edge * 0.6, 0.3 / max(span_of(sprite, "noise_scale", spans)[1], 1e-3))
+        # Light brings out the noise's finest octave.
+        billow = (0.2 if plan.emitter.look.lit else 0.3) / max(span_of(sprite, "noise_scale", spans)[1], 1e-3)
+        return min(edge * 0.6, billow)
     return edge / 2
 
 

@@ -9,9 +9,15 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from billow.model import edit
 from billow.model.effect import Effect
+from billow.model.emitter import Emitter
 from billow.model.errors import EffectError
+from billow.model.events import Event
+from billow.model.inputs import Input
+from billow.model.keys import keys_with, value_at
 from billow.model.node import Address
 from billow.model.templates import new_effect
+
+FRAME = 1 / 60
 
 
 class _Edit(QUndoCommand):
@@ -42,13 +48,19 @@ class Document(QObject):
     selection_changed = Signal()
     refused = Signal(str)
     focus_asked = Signal(object)
-    """The address of a curve or gradient that the user wants to edit."""
+    """The address of a curve, a gradient or code that the user wants to edit."""
+    time_changed = Signal()
+    seek_asked = Signal(float)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.effect = new_effect()
         self.path: Path | None = None
         self.history = QUndoStack(self)
+        self.time = 0.0
+        """The moment shown. Keys and events are set there."""
+        self.drafts: dict[tuple[str, str], str] = {}
+        """Code that cannot be in the effect, by emitter and part."""
         self._selected = 0
         self._gesture = 0
 
@@ -58,6 +70,10 @@ class Document(QObject):
         count = len(self.effect.emitters)
         return ("emitters", min(self._selected, count - 1)) if count else None
 
+    @property
+    def emitter(self) -> Emitter | None:
+        return self.get(self.selected) if self.selected else None
+
     def select(self, index: int) -> None:
         if index >= 0 and index != self._selected:
             self._selected = index
@@ -66,6 +82,7 @@ class Document(QObject):
     def open(self, effect: Effect, path: Path | None) -> None:
         self.effect, self.path, self._selected = effect, path, 0
         self.history.clear()
+        self.drafts.clear()
         self.opened.emit()
         self.changed.emit()
 
@@ -75,17 +92,30 @@ class Document(QObject):
         self.changed.emit()
 
     def get(self, address: Address) -> Any:
+        """The value of a keyed input is the one at this moment."""
+        if knob := self._keyed_input(address):
+            return edit.get(value_at(knob, self.time), address[3:])
         return edit.get(self.effect, address)
 
     def set(self, address: Address, value: object, *, dragging: bool = False) -> bool:
+        """Setting the value of a keyed input sets a key at this moment."""
         name = next(
             part for part in reversed(address) if isinstance(part, str) and part not in ("base", "value")
         )
-        if address[0] == "inputs" and address[2:3] == ("value",):
-            name = self.get(address[:2]).name
+        name = self.get(address[:2]).name if name == "inputs" and address[2:] else name
+        if knob := self._keyed_input(address):
+            self.seek_asked.emit(round(self.time / FRAME) * FRAME)
+            if address[3:]:
+                value = [value if n == address[3] else old for n, old in enumerate(self.get(address[:3]))]
+            address, value = (*address[:2], "keys"), keys_with(knob, self.time, value)
         return self.apply(
             f"Change {name.replace('_', ' ')}", lambda e: edit.replace(e, address, value), dragging
         )
+
+    def perform(self, kind: type[Event], **fields: object) -> None:
+        """Adds an event at this moment."""
+        event = {"kind": kind.model_fields["kind"].default, "time": round(self.time, 9), **fields}
+        self.apply(kind.__name__, lambda effect: edit.replace(effect, ("events",), (*effect.events, event)))
 
     def apply(self, text: str, change: Callable[[Effect], Effect], dragging: bool = False) -> bool:
         """Makes an undoable edit, or says why not. Edits while `dragging` are one step, up to `end_drag`."""
@@ -101,3 +131,7 @@ class Document(QObject):
 
     def end_drag(self) -> None:
         self._gesture += 1
+
+    def _keyed_input(self, address: Address) -> Input | None:
+        is_value = address[:1] == ("inputs",) and address[2:3] == ("value",)
+        return knob if is_value and (knob := self.effect.inputs[int(address[1])]).keys else None

@@ -60,7 +60,7 @@ class Files:
 
     def may_close(self) -> bool:
         _finish_typing()
-        if self._document.history.isClean():
+        if self._document.history.isClean() and not self._document.drafts:
             return True
         answer = dialogs.ask_to_save(self._window, self._document.effect.name)
         return answer == "discard" or (answer == "save" and self.save())
@@ -77,7 +77,10 @@ class Files:
         self._document.path = path
         self._document.history.setClean()
         self._document.changed.emit()
-        return True
+        if drafts := [f"{name}'s {part} code" for name, part in self._document.drafts]:
+            text = f"The effect was saved without {' and '.join(drafts)} as typed. The Code panel says why."
+            dialogs.show_error(self._window, "Some code was not saved", text)
+        return not drafts
 
     def _write(self, path: Path) -> bool:
         _finish_typing()

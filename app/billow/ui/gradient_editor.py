@@ -12,7 +12,7 @@ from billow.model.value import Gradient, Stop
 from billow.ui import swatches, theme, widgets
 from billow.ui.document import Document
 from billow.ui.focus_tabs import FocusTabs
-from billow.ui.inspector.row import Place, Row
+from billow.ui.inspector.row import Place, Row, shown_at
 from billow.ui.inspector.rows import row_for
 
 _USUAL: dict[str, Address] = {"Over life": ("look", "color_over_life"), "At random": ("look", "random_color")}
@@ -137,14 +137,7 @@ class GradientEditor(QScrollArea):
             if address and gradient
             else None
         )
-        if self.row and self.row.place != place:
-            widgets.discard(self.row)
-            self.row = None
-        if place and not self.row:
-            self.row = row_for(place)
-            self._layout.insertWidget(2, self.row)
-        if self.row:
-            self.row.refresh()
+        self.row = shown_at(place, self.row, row_for, self._layout, 2)
         self._hint.setHidden(place is not None)
         self.setEnabled(address is not None)
         self.bar.update()

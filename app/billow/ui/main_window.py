@@ -1,19 +1,26 @@
 """The editor's window: the viewport, with panels docked around it."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QSplitter, QWidget
 
-from billow.ui import widgets
+from billow.model.errors import BillowError
+from billow.ui import drops, widgets
+from billow.ui.code_panel import CodePanel
 from billow.ui.curve_editor import CurveEditor
 from billow.ui.document import Document
 from billow.ui.emitter_list import EmitterList
 from billow.ui.files import Files
 from billow.ui.gradient_editor import GradientEditor
 from billow.ui.inspector.panel import Inspector
+from billow.ui.linked_files import LinkedFiles
+from billow.ui.mask_panel import MaskPreview
 from billow.ui.menus import Menus
+from billow.ui.notice import Notice
+from billow.ui.picture_panel import PicturePanel
 from billow.ui.playback import Playback
 from billow.ui.preset_browser import PresetBrowser
+from billow.ui.sheet_panel import SheetPreview
 from billow.ui.status import FrameRate, StatusLine
 from billow.ui.timeline import Timeline
 from billow.ui.viewport import Viewport
@@ -33,15 +40,30 @@ class MainWindow(QMainWindow):
         self.presets, self.emitters = PresetBrowser(), EmitterList(document)
         self.inspector = Inspector(document)
         self.curves, self.gradients = CurveEditor(document), GradientEditor(document)
+        self.mask_panel = PicturePanel(document, MaskPreview(document))
+        self.sheet_panel = PicturePanel(document, SheetPreview(document))
+        self.code, self.linked_files = CodePanel(document), LinkedFiles(document)
         self.docks: dict[str, QDockWidget] = {}
         self.resize(self.screen().availableSize().boundedTo(QSize(1600, 900)))
         self._fill_centre()
         self._dock_panels()
         self._fill_status_bar()
+        # Queued, since a dialog or a new layout must not start in the middle of a drop or a frame.
+        self.viewport.dropped.connect(self._use_file, Qt.ConnectionType.QueuedConnection)
+        self.viewport.troubled.connect(self._show_errors, Qt.ConnectionType.QueuedConnection)
+        for reload in (self.viewport.reload_files, self.mask_panel.refresh, self.sheet_panel.refresh):
+            self.linked_files.changed_on_disk.connect(reload)
+        self.setAcceptDrops(True)
         self.presets.chosen.connect(self.files.open)
         document.changed.connect(self._show_title)
         document.history.cleanChanged.connect(self._show_title)
         self._show_title()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        drops.handle(event, self.viewport.dropped.emit)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        drops.handle(event, self.viewport.dropped.emit)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.files.may_close():
@@ -54,11 +76,7 @@ class MainWindow(QMainWindow):
 
     def _fill_centre(self) -> None:
         self.setCentralWidget(centre := QWidget())
-        self.notice = widgets.plain_label()
-        self.notice.setObjectName("notice")
-        self.notice.setWordWrap(True)
-        self.notice.hide()
-        self.viewport.troubled.connect(self._show_notice, Qt.ConnectionType.QueuedConnection)
+        self.notice = Notice(self.document, self.linked_files)
         self.view = QWidget.createWindowContainer(self.viewport, centre)
         self.view.setMinimumSize(320, 180)
         self.view.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -73,15 +91,20 @@ class MainWindow(QMainWindow):
         presets = self._dock("Presets", self.presets, _Area.LeftDockWidgetArea)
         emitters = self._dock("Emitters", self.emitters, _Area.LeftDockWidgetArea)
         inspector = self._dock("Inspector", self.inspector, _Area.RightDockWidgetArea)
-        curves = self._dock("Curves", self.curves, _Area.BottomDockWidgetArea)
-        gradient = self._dock("Gradient", self.gradients, _Area.BottomDockWidgetArea)
-        for dock, editor in ((curves, self.curves), (gradient, self.gradients)):
-            editor.tabs.asked.connect(dock.show)
-            editor.tabs.asked.connect(dock.raise_)
+        over_life = widgets.configured(QSplitter(), childrenCollapsible=False)
+        for editor, share in ((self.curves, 2), (self.gradients, 1)):
+            over_life.addWidget(editor)
+            over_life.setStretchFactor(over_life.count() - 1, share)
+            editor.tabs.asked.connect(lambda: self._bring_up("Curves"))
+        over_life.setSizes([620, 320])
+        curves = self._dock("Curves", over_life, _Area.BottomDockWidgetArea)
+        for title, panel in (("Mask", self.mask_panel), ("Sheet", self.sheet_panel), ("Code", self.code)):
+            self.tabifyDockWidget(curves, self._dock(title, panel, _Area.BottomDockWidgetArea))
+        self.code.asked.connect(lambda: self._bring_up("Code"))
+        curves.raise_()
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-        self.resizeDocks([presets, inspector], [268 if self.width() >= 1500 else 150, 370], across)
-        self.resizeDocks([curves, gradient], [620, 320], across)
-        self.resizeDocks([presets, emitters, curves], [600, 210, 210], down)
+        self.resizeDocks([presets, inspector], [276 if self.width() >= 1500 else 150, 370], across)
+        self.resizeDocks([presets, emitters, curves], [600, 210, self.height() // 4], down)
 
     def _dock(self, title: str, panel: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
         dock = self.docks[title] = widgets.configured(QDockWidget(title, self), objectName=title)
@@ -96,9 +119,20 @@ class MainWindow(QMainWindow):
         self.statusBar().addWidget(self.status, 1)
         self.statusBar().addPermanentWidget(speed)
 
-    def _show_notice(self, text: str) -> None:
-        self.notice.setText("\n".join(text.splitlines()[:4]))
-        self.notice.setVisible(bool(text))
+    def _use_file(self, file: str) -> None:
+        if file.lower().endswith(".json"):
+            self.files.open(file)
+        else:
+            drops.emit_from(self.document, file)
+            self._bring_up("Mask")
+
+    def _show_errors(self, errors: list[BillowError]) -> None:
+        self.notice.show_errors(errors)
+        self.code.show_errors(errors)
+
+    def _bring_up(self, title: str) -> None:
+        self.docks[title].show()
+        self.docks[title].raise_()
 
     def _show_title(self) -> None:
         path = self.document.path

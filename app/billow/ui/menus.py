@@ -7,6 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from billow.model.effect import Effect
+from billow.model.events import Puff, Stop
 from billow.ui import theme
 from billow.ui.document import Document
 from billow.ui.files import Files
@@ -26,6 +28,7 @@ class Menus:
         self._edit(bar.addMenu("&Edit"), document)
         self._view(bar.addMenu("&View"), document, viewport)
         self.transport = self._play(bar.addMenu("&Play"), playback)
+        self.transport += self._events(bar.addMenu("E&vents"), document, viewport)
         self.panels = bar.addMenu("&Window")
 
     def add(
@@ -79,6 +82,8 @@ class Menus:
         self.add(menu, "&Keep This View", lambda: document.set(("stage", "camera"), dict(viewport.camera)))
         menu.addSeparator()
         self._switch(menu, "&Stage", True, lambda on: change("shows_stage", on))
+        guides = self._switch(menu, "&Guides", False, lambda on: change("shows_guides", on), keys="G")
+        document.opened.connect(lambda: guides.setChecked(_has_solids(document.effect)))
         self._switch(menu, "Full &Quality", False, lambda on: change("quality", "full" if on else "auto"))
 
     def _play(self, menu: QMenu, playback: Playback) -> list[QAction]:
@@ -95,3 +100,26 @@ class Menus:
         ]
         playback.switched.connect(lambda: play.setIcon(theme.icon("pause" if playback.playing else "play")))
         return transport
+
+    def _events(self, menu: QMenu, document: Document, viewport: Viewport) -> list[QAction]:
+        def arm(on: bool) -> None:
+            viewport.fires_on_click = on
+            viewport.setCursor(Qt.CursorShape.CrossCursor if on else Qt.CursorShape.ArrowCursor)
+
+        actions = [
+            fire := self._switch(menu, "&Fire on Click", False, arm, keys="C", icon="cursor-default-click"),
+            self.add(menu, "&Puff", lambda: document.perform(Puff), "P", "cloud"),
+            self.add(menu, "&Stop Emitting", lambda: document.perform(Stop), "S", "cloud-off-outline"),
+        ]
+        self.add(menu, "&Clear Events", lambda: document.set(("events",), ()))
+        document.opened.connect(lambda: fire.setChecked(_is_one_shot(document.effect)))
+        return actions
+
+
+def _is_one_shot(effect: Effect) -> bool:
+    return not any(emitter.timing.loop and not emitter.emission.trigger for emitter in effect.emitters)
+
+
+def _has_solids(effect: Effect) -> bool:
+    """Colliders that only the guides show."""
+    return any(collider.kind != "ground" for emitter in effect.emitters for collider in emitter.colliders)

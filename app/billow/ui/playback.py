@@ -3,21 +3,18 @@
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
 from billow.ui import widgets
-from billow.ui.document import Document
+from billow.ui.document import FRAME, Document
 
-FRAME = 1 / 60
 # After a stall, such as a dialog or a compile, go on from where it was.
 _LONGEST_TICK = 0.5
 
 
 class Playback(QObject):
-    moved = Signal()
     switched = Signal()
     """It started or stopped playing."""
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.time = 0.0
         self.loops = True
         self._document = document
         self._watch = QElapsedTimer()
@@ -26,6 +23,11 @@ class Playback(QObject):
         )
         self._timer.timeout.connect(self._tick)
         document.opened.connect(self._start_over)
+        document.seek_asked.connect(self._pause_at)
+
+    @property
+    def time(self) -> float:
+        return self._document.time
 
     @property
     def playing(self) -> bool:
@@ -46,12 +48,15 @@ class Playback(QObject):
         self.switched.emit()
 
     def seek(self, time: float) -> None:
-        self.time = min(max(time, 0.0), self.length)
-        self.moved.emit()
+        self._document.time = min(max(time, 0.0), self.length)
+        self._document.time_changed.emit()
 
     def step(self, frames: int) -> None:
+        self._pause_at((round(self.time / FRAME) + frames) * FRAME)
+
+    def _pause_at(self, time: float) -> None:
         self.play(False)
-        self.seek((round(self.time / FRAME) + frames) * FRAME)
+        self.seek(time)
 
     def _start_over(self) -> None:
         self.seek(self._document.effect.preview.moment)

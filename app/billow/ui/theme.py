@@ -38,7 +38,8 @@ QScrollBar::handle:vertical {{ background: #454b54; border-radius: 3px; margin: 
 QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; width: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QToolTip {{ background: {RAISED}; color: {TEXT}; border: 1px solid {FAINT}; padding: 4px; }}
-QLabel#notice {{ background: #4a3a1c; color: {WARNING}; padding: 6px 10px; }}
+#notice {{ background: #4a3a1c; }}
+#notice QLabel {{ color: {WARNING}; }}
 """
 
 

@@ -20,7 +20,9 @@ SIZE = 256, 176
 
 @cache
 def _renderer_version() -> bytes:
-    return b"".join(file.read_bytes() for file in sorted(paths.SHADERS.rglob("*.*")))
+    return b"".join(
+        file.read_bytes() for file in sorted([*paths.SHADERS.rglob("*.*"), *paths.RESOURCES.glob("*.png")])
+    )
 
 
 def thumbnail_path(folder: Path, preset: str) -> Path:

@@ -9,22 +9,24 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from billow.model.node import Spec
 from billow.ui import theme, widgets
-from billow.ui.document import Document
+from billow.ui.document import FRAME, Document
+from billow.ui.inspector.key_strip import draw_diamond
 from billow.ui.number_field import NumberField
-from billow.ui.playback import FRAME, Playback
+from billow.ui.playback import Playback
 
 _MARGIN = 8
 _PIXELS_BETWEEN_LABELS = 60
 
 
 class Ruler(QWidget):
-    def __init__(self, playback: Playback) -> None:
+    def __init__(self, document: Document, playback: Playback) -> None:
         super().__init__()
-        self._playback = playback
+        self._document, self._playback = document, playback
         self._resume = False
         self.setMinimumSize(120, 28)
+        self.setToolTip("Drag to scrub. Right-click an event to remove it.")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        playback.moved.connect(self.update)
+        document.time_changed.connect(self.update)
 
     def x_of(self, time: float) -> float:
         return _MARGIN + time / self._playback.length * (self.width() - 2 * _MARGIN)
@@ -42,15 +44,28 @@ class Ruler(QWidget):
                 painter.drawLine(QLineF(x, height - (4 if tick % 2 else 9), x, height))
                 if tick % 2 == 0 and x < self.width() - 30:
                     painter.drawText(QPointF(x + 3, height - 11), f"{tick * spacing / 2:g}")
+            for x, kind in {
+                (round(self.x_of(event.time)), event.kind) for event in self._document.effect.events
+            }:
+                draw_diamond(
+                    painter, x, height - 6, theme.TEXT if kind in ("stop", "remove") else theme.WARNING
+                )
             painter.setPen(QPen(QColor(theme.ACCENT), 2))
             painter.drawLine(QLineF(now, 0, now, height))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.RightButton:
+            events = self._document.effect.events
+            self._document.set(
+                ("events",), [e for e in events if abs(self.x_of(e.time) - event.position().x()) > 6]
+            )
         self._resume = self._resume or self._playback.playing
         self._playback.play(False)
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() == Qt.MouseButton.RightButton:
+            return
         time = (event.position().x() - _MARGIN) / (self.width() - 2 * _MARGIN) * self._playback.length
         self._playback.seek(round(time / FRAME) * FRAME)
 
@@ -68,7 +83,7 @@ class Timeline(QWidget):
     def __init__(self, document: Document, playback: Playback, actions: Sequence[QAction]) -> None:
         super().__init__()
         self._document, self._playback = document, playback
-        self.ruler = Ruler(playback)
+        self.ruler = Ruler(document, playback)
         self.time = NumberField(Spec(unit="s", soft=(0, 10), limits=(0, math.inf)), decimals=2, bar=False)
         self.time.setToolTip("The time shown")
         self.length = NumberField(Spec(unit="s", soft=(1, 60), limits=(0.01, math.inf)), bar=False)
@@ -90,7 +105,7 @@ class Timeline(QWidget):
             lambda length, drag: document.set(("preview", "length"), length, dragging=drag)
         )
         self.length.released.connect(document.end_drag)
-        playback.moved.connect(self._refresh)
+        document.time_changed.connect(self._refresh)
         document.changed.connect(self._refresh)
         document.changed.connect(self.ruler.update)
 

@@ -1,48 +1,56 @@
 """The live view. A window of its own presents three times faster than a QOpenGLWidget."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtOpenGL import QOpenGLWindow
 
-from billow.gl.device import Device
 from billow.gl.qt_format import surface_format
 from billow.gl.texture import Surface
 from billow.model.errors import BillowError
+from billow.model.events import Fire
 from billow.model.stage import Camera
-from billow.render.renderer import Quality, Renderer
+from billow.render.renderer import Quality
+from billow.render.view import View
 from billow.sim.clock import nanoseconds
 from billow.sim.readout import read_particles
-from billow.sim.simulation import Simulation
-from billow.ui import orbit
+from billow.sim.stepper import LONGEST_FRAME
+from billow.ui import drops, guides, orbit
 from billow.ui.document import Document
+from billow.ui.painter import Painter
 from billow.ui.playback import Playback
 
 _RADIANS_IN_A_PIXEL = 0.007
 _ZOOM_IN_A_NOTCH = 1.15
+_PIXELS_IN_A_CLICK = 4
 
 
 class Viewport(QOpenGLWindow):
-    troubled = Signal(str)
-    """What keeps the picture from being right, or nothing."""
+    troubled = Signal(object)
+    """The errors that keep the picture from being right, each time that they change."""
+    dropped = Signal(str)
 
     def __init__(self, document: Document, playback: Playback) -> None:
         super().__init__()
         self.setFormat(surface_format())
         self.camera = self._saved_camera = document.effect.stage.camera
         self.quality: Quality = "auto"
-        self.shows_stage = True
+        self.shows_stage, self.shows_guides, self.fires_on_click = True, False, False
         self._document, self._playback = document, playback
-        self._engine: tuple[Simulation, Renderer] | None = None
-        self._missing: list[str] | None = None
-        self._trouble = ""
+        self._painter: Painter | None = None
+        self._view: View | None = None
+        self._troubles: list[str] = []
+        self._shown_time = 0.0
         self._pointer = QPointF()
-        document.opened.connect(self.reset_camera)
+        self._pressed_at: QPointF | None = None
+        document.opened.connect(self._start_over)
         document.changed.connect(self._follow_document)
-        playback.moved.connect(self.update)
+        document.selection_changed.connect(self.update)
+        document.time_changed.connect(self.update)
 
     def look_through(self, camera: Camera) -> None:
         self.camera = camera
@@ -52,44 +60,62 @@ class Viewport(QOpenGLWindow):
         self.look_through(self._document.effect.stage.camera)
 
     def frame_all(self) -> None:
-        """Fits the living particles, and the emitters, into the view."""
+        """Fits the living particles into the view or, if there are none, the emitters."""
         self.makeCurrent()
-        with self._reporting():
-            simulation = self._caught_up()
-            particles = read_particles(simulation.steppers)
-            homes = [simulation.position_of(emitter.name) for emitter in simulation.effect.emitters]
+        with self._reporting() as painter:
+            painter.catch_up(self._document.effect, nanoseconds(self._playback.time))
+            simulation = painter.simulation
+            particles = read_particles(simulation)
+            particles = particles[(np.abs(particles["position"]) < 1e8).all(1) & (particles["size"] < 1e8)]
             centres, radii = particles["position"], particles["size"] / 2
             if not len(centres):
+                homes = [simulation.position_of(emitter.name) for emitter in simulation.effect.emitters]
                 centres, radii = np.array(homes or [np.zeros(3)]), np.ones(len(homes) or 1)
             if self.camera.follow:
                 centres = centres - simulation.position_of(self.camera.follow)
             self.look_through(orbit.framing(self.camera, centres, radii, self.width() / self.height()))
 
+    def reload_files(self) -> None:
+        if self._painter:
+            self.makeCurrent()
+            self._painter.simulation.close()
+        self.update()
+
     def release(self) -> None:
         """Frees what it holds on the GPU."""
-        if self._engine:
+        if self._painter:
             self.makeCurrent()
-            for part in self._engine:
-                part.close()
+            self._painter.close()
             self.doneCurrent()
-        self._engine = None
+        self._painter = None
 
     def paintGL(self) -> None:
-        scale = self.devicePixelRatio()
+        scale, document, time = self.devicePixelRatio(), self._document, self._playback.time
         surface = Surface(
             self.defaultFramebufferObject(), round(self.width() * scale), round(self.height() * scale)
         )
-        with self._reporting():
-            simulation = self._caught_up()
-            assert self._engine
-            stage = simulation.effect.stage if self.shows_stage else None
-            self._engine[1].draw(simulation, surface, self.camera, stage, self.quality)
+        unseen = min(max(time - self._shown_time, 0), LONGEST_FRAME) * self._playback.playing
+        self._shown_time = time
+        with self._reporting() as painter:
+            options = self.camera, self.shows_stage, self.quality, unseen
+            self._view = painter.paint(document.effect, nanoseconds(time), surface, *options)
+            if self.shows_guides:
+                painter.paint_guides(surface, self._view, document.emitter)
+
+    def event(self, event: QEvent) -> bool:
+        return drops.handle(event, self.dropped.emit) or super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pointer = event.position()
+        self._pressed_at = self._pointer if event.button() == Qt.MouseButton.LeftButton else None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        moved, self._pointer = event.position() - self._pointer, event.position()
+        if (
+            self._pressed_at is not None
+            and (event.position() - self._pressed_at).manhattanLength() < _PIXELS_IN_A_CLICK
+        ):
+            return
+        moved, self._pointer, self._pressed_at = event.position() - self._pointer, event.position(), None
         if (
             event.buttons() == Qt.MouseButton.LeftButton
             and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier
@@ -101,37 +127,37 @@ class Viewport(QOpenGLWindow):
                 orbit.panned(self.camera, -moved.x() / self.height(), moved.y() / self.height())
             )
 
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, self._pressed_at = self._pressed_at, None
+        if pressed is not None and self.fires_on_click and self._painter and self._view:
+            x, y = pressed.x() / self.width() * 2 - 1, 1 - pressed.y() / self.height() * 2
+            depth = math.dist(self.camera.eye, self.camera.target)
+            point, normal = guides.surface_under(self._painter.simulation, self._view, x, y, depth)
+            self._document.perform(Fire, position=point.round(4).tolist(), normal=normal.round(4).tolist())
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.look_through(orbit.zoomed(self.camera, _ZOOM_IN_A_NOTCH ** (event.angleDelta().y() / 120)))
+
+    def _start_over(self) -> None:
+        if self._painter:
+            self._painter.forget_working_code()
+        self.reset_camera()
 
     def _follow_document(self) -> None:
         camera = self._document.effect.stage.camera
         if camera != self._saved_camera:
             self.camera = self._saved_camera = camera
-        self._missing = None
         self.update()
 
-    def _caught_up(self) -> Simulation:
-        """Edits wait until here, so of many made between two frames only the last is simulated."""
-        effect = self._document.effect
-        if self._engine is None:
-            device = Device()
-            self._engine, self._missing = (Simulation(device, effect), Renderer(device)), None
-        simulation, renderer = self._engine
-        if simulation.effect is not effect:
-            simulation.edit(effect)
-        if self._missing is None:
-            self._missing = renderer.load_pictures(effect)
-        simulation.seek(nanoseconds(self._playback.time))
-        return simulation
-
     @contextmanager
-    def _reporting(self) -> Iterator[None]:
+    def _reporting(self) -> Iterator[Painter]:
+        self._painter = self._painter or Painter(self._document.effect)
+        errors: list[BillowError] = []
         try:
-            yield
-            trouble = "\n".join(self._missing or ())
+            yield self._painter
         except BillowError as error:
-            trouble = str(error)
-        if trouble != self._trouble:
-            self._trouble = trouble
-            self.troubled.emit(trouble)
+            errors.append(error)
+        errors += self._painter.code_errors
+        if (troubles := [str(error) for error in errors]) != self._troubles:
+            self._troubles = troubles
+            self.troubled.emit(errors)

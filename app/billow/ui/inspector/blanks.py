@@ -27,8 +27,13 @@ def kind_of(node: type[Node]) -> str:
     return str(node.model_fields["kind"].default) if "kind" in node.model_fields else node.__name__.lower()
 
 
-def unused(stem: str, names: Collection[str]) -> str:
-    return next(name for n in count(1) if (name := stem if n == 1 else f"{stem} {n}") not in names)
+def unused(stem: str, names: Collection[str], joint: str = " ") -> str:
+    return next(name for n in count(1) if (name := stem if n == 1 else f"{stem}{joint}{n}") not in names)
+
+
+def other_emitters(place: Place) -> list[str]:
+    own = place.address[1] if place.address[0] == "emitters" else None
+    return [emitter.name for index, emitter in enumerate(place.document.effect.emitters) if index != own]
 
 
 def blank(place: Place, annotation: Any, siblings: tuple[Any, ...] = ()) -> Any:
@@ -58,7 +63,7 @@ def _blank_node(place: Place, node: type[Node], siblings: tuple[Any, ...]) -> di
     for name, info in node.model_fields.items():
         spec = spec_of(node, name)
         if name == "name":
-            fields[name] = unused(kind_of(node), [sibling.name for sibling in siblings])
+            fields[name] = unused(kind_of(node), [sibling.name for sibling in siblings], "_")
         elif info.is_required() and spec.role == "input":
             suitable = [knob.name for knob in place.document.effect.inputs if knob.kind in spec.kinds]
             if not suitable:
@@ -66,4 +71,10 @@ def _blank_node(place: Place, node: type[Node], siblings: tuple[Any, ...]) -> di
                     f"Add a {' or '.join(spec.kinds)} input first, at the top of the inspector."
                 )
             fields[name] = suitable[-1]
+        elif info.is_required() and spec.role == "emitter":
+            if not other_emitters(place):
+                raise EffectError("Add another emitter first.")
+            fields[name] = other_emitters(place)[0]
+        elif name == "time" and place.address == ("events",):
+            fields[name] = round(place.document.time, 3)
     return fields

@@ -4,8 +4,11 @@ from functools import partial
 from typing import Any
 
 from billow.model.inputs import Input, NumberInput
+from billow.model.keys import keys_with, value_at
 from billow.model.node import Spec
 from billow.ui import widgets
+from billow.ui.document import FRAME
+from billow.ui.inspector.key_strip import KeyStrip
 from billow.ui.inspector.row import Place, Row
 from billow.ui.inspector.rows import field_rows, remove_item, row_for
 from billow.ui.inspector.simple_rows import NumberRow
@@ -22,7 +25,12 @@ class KnobRow(OpeningRow):
         self._looks: object = None
         self.remove = widgets.tool_button("close", "Remove this input", remove)
         self.head.addWidget(self.remove)
+        self.key = widgets.tool_button("rhombus-medium-outline", "Set a key at this moment", self._set_key)
+        self.head.addWidget(self.key)
         self.add_opener("Its name, range and keys")
+        self.strip = KeyStrip(self.document, (*place.address, "keys"))
+        self.body.addWidget(self.strip)
+        self.document.time_changed.connect(self._follow_time)
 
     def form(self, value: Input) -> object:
         return self.opener.isChecked(), type(value)
@@ -41,9 +49,20 @@ class KnobRow(OpeningRow):
                 widgets.discard(self.knob)
             self.knob, self._looks = NumberRow(place, whole) if whole else row_for(place), (place, whole)
             self.head.insertWidget(0, self.knob, 1)
-        self.knob.setEnabled(not value.keys)
         self.knob.refresh()
-        self.mark("key-variant" if value.keys else None)
+        self.strip.setHidden(not value.keys)
+        self.strip.update()
+
+    def _set_key(self) -> None:
+        time = round(self.document.time / FRAME) * FRAME
+        self.document.set(
+            (*self.place.address, "keys"), keys_with(self.value, time, value_at(self.value, time))
+        )
+
+    def _follow_time(self) -> None:
+        if self.knob and self.strip.isVisible():
+            self.knob.refresh()
+            self.strip.update()
 
 
 class KnobsRow(Row):

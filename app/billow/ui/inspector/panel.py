@@ -12,7 +12,7 @@ from billow.model.node import Node
 from billow.ui import theme, widgets
 from billow.ui.document import Document
 from billow.ui.inspector.knobs import KnobsRow
-from billow.ui.inspector.row import Place, Row
+from billow.ui.inspector.row import Place, Row, shown_at
 from billow.ui.inspector.rows import add_button, field_rows, row_for
 
 _OPEN_AT_FIRST = ("Inputs", "Emission", "Shape", "Launch")
@@ -26,6 +26,9 @@ class FieldsRow(Row):
         super().__init__(place)
         self.label.hide()
         self._leaving = leaving
+
+    def form(self, value: Node) -> object:
+        return type(value)
 
     def build(self, value: Node) -> list[Row]:
         return field_rows(self.place, value, self._leaving)
@@ -61,14 +64,7 @@ class Section(QWidget):
         place = self._place()
         if self.parentWidget():
             self.setVisible(place is not None)
-        if self.row and not (self._open and place == self.row.place):
-            widgets.discard(self.row)
-            self.row = None
-        if self._open and place:
-            if self.row is None:
-                self.row = self._make(place)
-                self._layout.addWidget(self.row)
-            self.row.refresh()
+        self.row = shown_at(place if self._open else None, self.row, self._make, self._layout)
 
 
 class Inspector(QScrollArea):
@@ -94,7 +90,9 @@ class Inspector(QScrollArea):
         self._layout.addWidget(widgets.plain_label("The whole effect", faint=True))
         stage = root.field(Effect, "stage")
         self._add(stage, lambda: stage.but(label=""), row_for)
-        own = partial(FieldsRow, leaving=("inputs", "emitters", "stage"))
+        events = root.field(Effect, "events")
+        self._add(events, lambda: events.but(label=""), row_for)
+        own = partial(FieldsRow, leaving=("inputs", "emitters", "events", "stage"))
         self._add(root.but(label="Effect", help="Its name, seed and timeline."), lambda: root, own)
         self._layout.addStretch()
         document.changed.connect(self.refresh)

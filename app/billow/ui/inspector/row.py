@@ -1,10 +1,11 @@
 """The base of the inspector's rows: a label, an editor beside it, and more rows below."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from billow.model.node import Address, Node, Spec, spec_of
 from billow.ui import widgets
@@ -100,3 +101,17 @@ class Row(QWidget):
 
     def display(self, value: Any) -> None:
         """Updates the editor beside the label."""
+
+
+def shown_at(
+    place: Place | None, row: Row | None, make: Callable[[Place], Row], layout: QBoxLayout, index: int = -1
+) -> Row | None:
+    """The up-to-date row for `place`: `row` if it is that already, and else a new one in `layout`."""
+    if row and row.place != place:
+        widgets.discard(row)
+        row = None
+    if place and not row:
+        layout.insertWidget(index, row := make(place))
+    if row:
+        row.refresh()
+    return row

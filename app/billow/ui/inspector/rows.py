@@ -25,7 +25,9 @@ _HIDDEN = ("kind", "format_version")
 def row_for(place: Place) -> Row:
     types = members(place.annotation)
     first, optional = types[0], NoneType in types
-    if (place.spec.role in ("input", "emitter", "option") and first is str) or get_origin(first) is Literal:
+    if (place.spec.role in ("input", "emitter", "option", "animation") and first is str) or get_origin(
+        first
+    ) is Literal:
         return simple.ChoiceRow(place, optional)
     if optional:
         return OptionalRow(place)
@@ -37,7 +39,9 @@ def row_for(place: Place) -> Row:
             return PairRow(place)
         return simple.ColorRow(place) if place.spec.role == "color" else simple.NumbersRow(place, len(parts))
     if get_origin(first) is dict:
-        return TableRow(place)
+        return InputValuesRow(place) if place.spec.role == "inputs" else TableRow(place)
+    if place.spec.role == "code":
+        return simple.CodeRow(place)
     if first in (int, float):
         return simple.NumberRow(place, whole=first is int)
     if issubclass(first, Triple | Value):
@@ -94,8 +98,9 @@ class OptionalRow(Row):
     def __init__(self, place: Place) -> None:
         super().__init__(place)
         self.box = widgets.configured(QCheckBox(), focusPolicy=Qt.FocusPolicy.TabFocus)
-        self.box.clicked.connect(lambda: self.set(blank(place, place.annotation)))
+        self.box.clicked.connect(self._fill)
         self.head.addWidget(self.box, 1)
+        self.set_label(place.label or "Use")
 
     def form(self, value: object) -> object:
         return value is None
@@ -113,11 +118,19 @@ class OptionalRow(Row):
     def display(self, value: object) -> None:
         self.box.setChecked(False)
 
+    def _fill(self) -> None:
+        place = self.place
+        self.box.setChecked(False)
+        self.document.apply(
+            "Add", lambda effect: edit.replace(effect, place.address, blank(place, place.annotation))
+        )
+
 
 class ListRow(Row):
     def __init__(self, place: Place) -> None:
         super().__init__(place)
         self._item = get_args(bare(place.annotation))[0]
+        self.set_label(place.label or "Add")
         self.head.addStretch()
         self.head.addWidget(add_button(place))
 
@@ -184,7 +197,7 @@ class TableRow(Row):
     def __init__(self, place: Place) -> None:
         super().__init__(place)
         self.head.addStretch()
-        self.head.addWidget(widgets.menu_button("plus", "Add an option", self._missing))
+        self.head.addWidget(widgets.menu_button("plus", "Add", self._missing))
 
     def form(self, value: dict[str, Any]) -> object:
         return list(value)
@@ -193,13 +206,16 @@ class TableRow(Row):
         rows = []
         for option in value:
             place = self.place.deeper().but(address=(*self.place.address, option), label=option)
-            row = row_for(place.but(annotation=get_args(self.place.annotation)[1]))
+            row = row_for(self._entry(place, option))
             row.head.addWidget(widgets.tool_button("close", "Remove", partial(self._remove, option)))
             rows.append(row)
         return rows
 
     def display(self, value: object) -> None:
         self.setHidden(not self._options())
+
+    def _entry(self, place: Place, name: str) -> Place:
+        return place.but(annotation=get_args(self.place.annotation)[1])
 
     def _options(self) -> list[Any]:
         owner = self.document.get(self.place.address[:-1])
@@ -216,3 +232,15 @@ class TableRow(Row):
 
     def _remove(self, option: str) -> None:
         self.set({name: item for name, item in self.value.items() if name != option})
+
+
+class InputValuesRow(TableRow):
+    """An event's values for some inputs."""
+
+    def _entry(self, place: Place, name: str) -> Place:
+        knob = self.document.effect.knobs[name]
+        own = place.field(type(knob), "value").but(address=place.address, label=name)
+        return own.but(spec=Spec(knob.unit, knob.slider)) if knob.kind == "number" else own
+
+    def _options(self) -> list[Any]:
+        return list(self.document.effect.inputs)

@@ -1,21 +1,24 @@
 """Rows for fields that hold no other fields."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton
 
+from billow.formats import assets
+from billow.formats.library import BUILT_IN
 from billow.model import edit
+from billow.model.errors import EffectError
 from billow.model.node import Spec
-from billow.ui import dialogs, swatches, widgets
+from billow.ui import dialogs, drops, swatches, widgets
 from billow.ui.document import Document
+from billow.ui.inspector.blanks import other_emitters
 from billow.ui.inspector.row import Place, Row
 from billow.ui.number_field import NumberField
-
-_PICTURES = "Pictures (*.png *.jpg *.jpeg *.tga *.webp *.dds *.bmp *.tif *.tiff *.gif)"
 
 
 def number_field(document: Document, spec: Spec, edited: Any, **options: Any) -> NumberField:
@@ -91,7 +94,8 @@ class ChoiceRow(Row):
 
     def display(self, value: str | None) -> None:
         self.choice.offer(
-            ({None: "none"} if self._optional else {}) | {name: name for name in self._names()}, value
+            ({None: "none"} if self._optional else {}) | {name: name or "all" for name in self._names()},
+            value,
         )
 
     def _names(self) -> list[str]:
@@ -100,10 +104,15 @@ class ChoiceRow(Row):
             case "input":
                 return [knob.name for knob in effect.inputs if knob.kind in place.spec.kinds]
             case "emitter":
-                own = place.address[1] if place.address[0] == "emitters" else None
-                return [emitter.name for index, emitter in enumerate(effect.emitters) if index != own]
+                return other_emitters(place)
+            case "option" if place.address[0] == "events":
+                return list(getattr(effect.knobs[str(place.address[-1])], "names", ()))
             case "option":
                 return list(self.document.get(place.address[:2]).names)
+            case "animation":
+                with suppress(EffectError):
+                    return ["", *assets.atlas(self.document.get(place.address[:-1]).atlas).animation_names]
+                return [""]
         return list(get_args(place.annotation))
 
 
@@ -127,7 +136,7 @@ class TextRow(Row):
             return
         self.line.setModified(False)
         text, address = self.line.text().strip(), self.place.address
-        if self.place.spec.role == "file" and text:
+        if self.place.spec.role == "file" and text and not text.startswith(BUILT_IN):
             folder = self.document.path.parent if self.document.path else Path.cwd()
             text = str(folder / text)
         if address[-1] != "name":
@@ -136,8 +145,21 @@ class TextRow(Row):
             self.refresh()
 
     def _browse(self) -> None:
-        if chosen := dialogs.file_to_open(self, "Choose a file", self.value, _PICTURES):
+        if chosen := dialogs.file_to_open(
+            self, "Choose a file", self.value, drops.FILTERS[self.place.spec.kinds[0]]
+        ):
             self.set(chosen)
+
+
+class CodeRow(Row):
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self.button = widgets.configured(QPushButton(), focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.button.clicked.connect(lambda: self.document.focus_asked.emit(place.address))
+        self.head.addWidget(self.button, 1)
+
+    def display(self, value: str) -> None:
+        self.button.setText("Edit…" if value else "Write…")
 
 
 class CurveRow(Row):

@@ -1,10 +1,11 @@
 """Rows for values, colours and directions."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from billow.model.node import Node, Spec
+from billow.model.node import Node
 from billow.model.readings import Readings
 from billow.model.value import Color, Triple, Value
 from billow.ui import swatches, theme, widgets
@@ -96,7 +97,7 @@ class ValueRow(OpeningRow):
 
 
 class TripleRow(OpeningRow):
-    """A colour or a direction. With an input bound, the row edits the input."""
+    """A colour, a point or a direction. With an input bound, the row edits the input."""
 
     def __init__(self, place: Place, field_rows: FieldRows) -> None:
         super().__init__(place, field_rows)
@@ -105,7 +106,7 @@ class TripleRow(OpeningRow):
             self._swatch = swatches.Swatch(lambda: swatches.pick_color(self, self.document, self._source()))
             self.head.addWidget(self._swatch, 1)
         else:
-            spec = Spec(soft=(-1, 1))
+            spec = replace(place.spec, unit="", soft=place.spec.soft or (-1, 1))
             self._fields = [
                 simple.number_field(self.document, spec, partial(self._edit, n), bar=False) for n in range(3)
             ]

@@ -1,0 +1,54 @@
+"""Files dropped on the editor, and putting a file to use in the selected emitter."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QDropEvent
+
+from billow.formats.mesh import SUFFIXES
+from billow.model import edit
+from billow.model.effect import Effect
+from billow.model.templates import new_emitter
+from billow.ui.document import Document
+
+FILTERS = {
+    "picture": "Pictures (*.png *.jpg *.jpeg *.tga *.webp *.dds *.bmp *.tif *.tiff *.gif)",
+    "atlas": "Atlases (*.json)",
+    "mesh": f"Models (*{' *'.join(SUFFIXES)})",
+}
+
+
+def handle(event: QEvent, dropped: Callable[[str], object]) -> bool:
+    """Returns whether the event was a local file being dragged over or dropped."""
+    if not isinstance(event, QDropEvent):
+        return False
+    files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+    if files:
+        event.acceptProposedAction()
+        if event.type() == QEvent.Type.Drop:
+            dropped(files[0])
+    return bool(files)
+
+
+def emit_from(document: Document, file: str) -> None:
+    """Makes a picture the emitter's mask, or a model its shape."""
+    _use(document, "shape", "mesh" if Path(file).suffix.lower() in SUFFIXES else "mask", {"file": file})
+
+
+def draw_with(document: Document, file: str) -> None:
+    """Makes a picture, or an atlas, the emitter's sprite."""
+    is_atlas = Path(file).suffix.lower() == ".json"
+    fields = {"file": "", "atlas": file, "play": "timed"} if is_atlas else {"file": file, "atlas": ""}
+    _use(document, "sprite", "texture", fields | {"animation": ""})
+
+
+def _use(document: Document, section: str, kind: str, fields: dict[str, str]) -> None:
+    def change(effect: Effect) -> Effect:
+        address = (*(document.selected or ("emitters", 0)), section)
+        if not effect.emitters:
+            effect = edit.replace(effect, ("emitters",), [new_emitter("emitter")])
+        old = edit.get(effect, address)
+        return edit.replace(effect, address, (vars(old) if old.kind == kind else {"kind": kind}) | fields)
+
+    document.apply("Use a file", change)

@@ -1,0 +1,61 @@
+"""Watches the files that the effect uses, and says what is wrong with any."""
+
+from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+
+from billow.formats import assets
+from billow.ui import widgets
+from billow.ui.document import Document
+
+# Programs save in several steps.
+_QUIET_MILLISECONDS = 150
+
+
+class LinkedFiles(QObject):
+    changed_on_disk = Signal()
+    checked = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.problems: list[assets.Problem] = []
+        self._document = document
+        self._parts: object = None
+        self._stamps: object = None
+        self._watcher = QFileSystemWatcher(self)
+        self._quiet = widgets.configured(QTimer(self), singleShot=True, interval=_QUIET_MILLISECONDS)
+        self._quiet.timeout.connect(self._look_again)
+        self._watcher.fileChanged.connect(lambda: self._quiet.start())
+        self._watcher.directoryChanged.connect(lambda: self._quiet.start())
+        document.changed.connect(self._follow_document)
+
+    def _follow_document(self) -> None:
+        parts = [
+            (emitter.enabled, emitter.shape, emitter.sprite) for emitter in self._document.effect.emitters
+        ]
+        if parts != self._parts:
+            self._parts = parts
+            self._watch()
+            self._check()
+
+    def _look_again(self) -> None:
+        before = self._stamps
+        self._watch()
+        if self._stamps != before:
+            self._check()
+            self.changed_on_disk.emit()
+
+    def _watch(self) -> None:
+        """Folders are watched too: Qt loses a file that is replaced, and cannot watch one that is missing."""
+        files = assets.files(self._document.effect)
+        self._stamps = {file: assets.stamp(file) for file in files}
+        wanted = {str(path) for file in files for path in (file, file.parent) if assets.stamp(path)}
+        watched = {*self._watcher.files(), *self._watcher.directories()}
+        for paths, change in (
+            (watched - wanted, self._watcher.removePaths),
+            (wanted - watched, self._watcher.addPaths),
+        ):
+            if paths:
+                change(list(paths))
+
+    def _check(self) -> None:
+        self.problems = assets.problems(self._document.effect)
+        self.checked.emit()

@@ -1,0 +1,51 @@
+"""The strip above the viewport that says why the picture is not what the document asks for."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from billow.model import edit
+from billow.model.errors import BillowError
+from billow.model.node import Node, references, spec_of
+from billow.ui import dialogs, drops, widgets
+from billow.ui.document import Document
+from billow.ui.linked_files import LinkedFiles
+
+_MOST_LINES = 3
+
+
+class Notice(QWidget):
+    def __init__(self, document: Document, files: LinkedFiles) -> None:
+        super().__init__()
+        self._document, self._files = document, files
+        self._errors: list[BillowError] = []
+        self.setObjectName("notice")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.label = widgets.configured(widgets.plain_label(), wordWrap=True, minimumWidth=100)
+        self.relink = widgets.configured(QPushButton("Relink…"), focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.relink.clicked.connect(self._relink)
+        layout = widgets.stack(self, across=True, margin=6)
+        layout.addWidget(self.label, 1)
+        layout.addWidget(self.relink)
+        files.checked.connect(self._refresh)
+        self.hide()
+
+    def show_errors(self, errors: list[BillowError]) -> None:
+        self._errors = errors
+        self._refresh()
+
+    def _refresh(self) -> None:
+        lines = [line for each in (*self._files.problems, *self._errors) for line in str(each).splitlines()]
+        self.label.setText("\n".join(lines[:_MOST_LINES]))
+        self.relink.setHidden(not self._files.problems)
+        self.setVisible(bool(lines))
+
+    def _relink(self) -> None:
+        """Replaces the first file at fault, wherever the effect uses it."""
+        document, address = self._document, self._files.problems[0].address
+        owner: Node = document.get(address[:-1])
+        old, (kind,) = document.get(address), spec_of(type(owner), str(address[-1])).kinds
+        if new := dialogs.file_to_open(self, "Find the file", old, drops.FILTERS[kind]):
+            uses = [place for place, file, _ in references(document.effect, "file") if old and file == old]
+            document.apply(
+                "Relink", lambda effect: edit.replace_all(effect, dict.fromkeys([address, *uses], new))
+            )

@@ -1,0 +1,86 @@
+"""Draws the open document, and keeps a picture on the screen while its custom code is broken."""
+
+from billow.gl.device import Device
+from billow.gl.texture import Surface
+from billow.model.code import Code
+from billow.model.effect import Effect
+from billow.model.emitter import Emitter
+from billow.model.errors import CustomCodeError
+from billow.model.node import references
+from billow.model.stage import Camera
+from billow.render.lines import draw_lines
+from billow.render.renderer import Quality, Renderer
+from billow.render.view import View
+from billow.sim.simulation import Simulation
+from billow.ui.guides import guide_lines
+
+
+class Painter:
+    """All methods need the viewport's context to be current."""
+
+    def __init__(self, effect: Effect) -> None:
+        self._device = Device()
+        self.simulation, self._renderer = Simulation(self._device, effect), Renderer(self._device)
+        self._document: Effect | None = None
+        self._working: dict[str, Code | None] = {}
+        """Each emitter's last code that compiled."""
+        self._broken: dict[str, tuple[Code | None, CustomCodeError]] = {}
+
+    @property
+    def code_errors(self) -> list[CustomCodeError]:
+        return [error for _, error in self._broken.values()]
+
+    def paint(
+        self,
+        effect: Effect,
+        time: int,
+        surface: Surface,
+        camera: Camera,
+        stage: bool,
+        quality: Quality,
+        unseen: float,
+    ) -> View:
+        while True:
+            try:
+                self.catch_up(effect, time)
+                view = self._renderer.draw(
+                    self.simulation, surface, camera, effect.stage if stage else None, quality, unseen
+                )
+            except CustomCodeError as error:
+                if error.emitter in self._broken and self._working.pop(error.emitter, None) is None:
+                    raise
+                self._broken.setdefault(error.emitter, (effect.layers[error.emitter].code, error))
+                self._document = None
+            else:
+                self._working = {emitter.name: emitter.code for emitter in self.simulation.effect.emitters}
+                return view
+
+    def paint_guides(self, surface: Surface, view: View, selected: Emitter | None) -> None:
+        for lines, color in guide_lines(self.simulation, selected):
+            draw_lines(self._device, surface, view, lines, color)
+
+    def catch_up(self, effect: Effect, time: int) -> None:
+        """Edits wait until here, so of many made between two frames only the last is simulated."""
+        if effect is not self._document:
+            layers = effect.layers
+            self._broken = {
+                n: pair for n, pair in self._broken.items() if n in layers and layers[n].code == pair[0]
+            }
+            self.simulation.edit(self._mended(effect) if self._broken else effect)
+            self._document = effect
+        self.simulation.seek(time)
+
+    def forget_working_code(self) -> None:
+        self._working.clear()
+
+    def close(self) -> None:
+        self.simulation.close()
+        self._renderer.close()
+
+    def _mended(self, effect: Effect) -> Effect:
+        inputs, emitters = effect.knobs.keys(), []
+        for emitter in effect.emitters:
+            code = self._working.get(emitter.name) if emitter.name in self._broken else emitter.code
+            usable = code is None or all(name in inputs for _, name, _ in references(code, "input"))
+            emitters.append(emitter.model_copy(update={"code": code if usable else None}))
+        return effect.model_copy(update={"emitters": tuple(emitters)})
