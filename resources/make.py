@@ -119,7 +119,7 @@ def snowflakes() -> Image.Image:
     return Image.fromarray(np.stack([np.full((9, 27), 255), np.hstack(flakes) * 255], -1).astype(np.uint8))
 
 
-def strips(side: int = 128) -> Image.Image:
+def strips(side: int = 256) -> Image.Image:
     """Sand, dirt, gravel, rock, concrete, metal and grass, side by side."""
     colors = [
         (143, 122, 90),
@@ -131,7 +131,9 @@ def strips(side: int = 128) -> Image.Image:
         (66, 86, 52),
     ]
     random, parts = np.random.Generator(np.random.PCG64(11)), []
-    for color, cells, grain in zip(colors, (9, 20, 60, 7, 30, 2, 50), (3, 6, 11, 9, 1.5, 1, 6), strict=True):
+    for color, cells, grain in zip(
+        colors, (24, 50, 120, 14, 60, 2, 100), (3, 6, 11, 9, 1.5, 1, 6), strict=True
+    ):
         parts.append(color + standard(billows(side, cells, random))[: side // 2, :, None] * grain * 0.6)
     return Image.fromarray(np.hstack(parts).clip(0, 255).astype(np.uint8))
 

@@ -36,7 +36,7 @@ def test_a_preset_starts_empty_shows_something_and_follows_its_own_advice(name):
     assert len(particles(name, 0)) == 0
     assert advise(effect) == []
     shown, empty = (
-        picture(name, time, (160, 90), None, None).astype(int) for time in (effect.preview.moment, 0)
+        picture(name, time, (320, 180), None, None).astype(int) for time in (effect.preview.moment, 0)
     )
     assert (abs(shown - empty).max(2) > 20).mean() > 0.003
 
@@ -129,3 +129,47 @@ def test_dust_far_from_the_camera_is_hidden():
         near = np.linalg.norm(player.particles()["position"] - camera.eye, axis=1) <= 90
         assert 0 < near.sum() < len(near)
         assert player.particles(camera=camera)["id"].tolist() == player.particles()["id"][near].tolist()
+
+
+def test_dust_keeps_the_surface_that_it_was_born_on():
+    with billow.Player(billow.load("ground-dust")) as player:
+        player.seek(1)
+        player.set("surface", "concrete")
+        player.advance(0.5)
+        found, unchanged = player.particles(), dust(1.5)
+    old = found["age"] > 0.5
+    assert_allclose(found["color"][old], unchanged["color"][old], atol=1e-6)
+    assert_allclose(found["color"][~old, 3], unchanged["color"][~old, 3] * 0.06, atol=1e-6)
+    assert (found["color"][~old, 2] > unchanged["color"][~old, 2] + 0.1).all()
+
+
+def test_the_proving_ground_raises_no_dust_on_metal():
+    x = np.concatenate(
+        [named(particles("proving-ground", time), "dust")["position"][:, 0] for time in (8.1, 9.7)]
+    )
+    assert (x < 100).any() and (x > 119).any() and not ((x > 100.3) & (x < 119)).any()
+
+
+def test_a_spike_stands_on_each_dot_at_full_size():
+    spikes = named(particles("spike-pit", 1 / 60), "spikes")
+    assert len(spikes) == len(np.unique(spikes["position"].round(3), axis=0)) == 73
+    assert spikes["size"].min() > 0.98
+
+
+def test_the_burst_bounces_and_comes_to_rest():
+    early, late = (particles("bounce-burst", time) for time in (3.0, 3.1))
+    assert len(early) == 90 and not early["velocity"].any()
+    assert_allclose(early["position"], late["position"], atol=1e-7)
+
+
+def test_spray_follows_the_boat_speed():
+    counts = [
+        len(named(particles("boat-wake", 0.5, inputs={"speed": speed}), "spray")) for speed in (0, 0.4, 0.8)
+    ]
+    assert counts == [0, 28, 56]
+
+
+def test_the_plume_is_narrow_at_sea_level_and_wide_in_vacuum():
+    low, high = (named(particles("engine-plume", 1, inputs={"density": n}), "flame") for n in (1.225, 0))
+    assert high["position"][:, 1].std() > 4 * low["position"][:, 1].std()
+    assert len(particles("engine-plume", 1, inputs={"power": 0})) == 0

@@ -82,13 +82,28 @@ def presets():
         row(f"`{name}`", *(f"{ms:.1f} ms" for ms in (*seeks, *editor[name])))
 
 
+def features():
+    heading(
+        "Feature",
+        *(f"{work}, {count}" for count in ("1,000", "100,000") for work in ("Step", "Seek", "Frame")),
+    )
+    for name, times in measure("features", "features").items():
+        row(name, *(f"{ms:.1f}" for ms in times))
+
+
+def files():
+    heading("Reading a file", "Time")
+    for name, ms in measure("features", "files").items():
+        row(name, f"{ms / 1000:.2f} s")
+
+
 def commands():
     heading("Command", "Start to finish")
     for command, ms in measure("commands").items():
         row(f"`billow {command}`", f"{ms / 1000:.2f} s")
 
 
-GROUPS = {group.__name__: group for group in (frames, simulation, presets, commands)}
+GROUPS = {group.__name__: group for group in (frames, simulation, presets, features, files, commands)}
 
 
 @click.command()

@@ -58,3 +58,80 @@ def test_gravity_stays_down_for_a_turned_emitter_in_local_space():
     placement = {"space": "local", "rotation": (0, 0, -90)}
     (found,) = particles(emitter(count=1, launch={"speed": 2}, forces=[GRAVITY], placement=placement), 1)
     assert_allclose(found["position"], (2, -9.81 / 2, 0), atol=1e-3)
+
+
+def test_quadratic_drag_slows_and_gives_a_terminal_speed():
+    drag = {"kind": "quadratic_drag", "strength": 0.2}
+    (coasting,) = particles(emitter(count=1, launch={"speed": 10}, forces=[drag]), 2)
+    assert (coasting["velocity"][1], coasting["position"][1]) == pytest.approx((2, np.log(5) / 0.2), rel=1e-3)
+    terminal = np.sqrt(9.81 / 0.2)
+    for time in (0.5, 8):
+        (falling,) = particles(emitter(count=1, forces=[drag, GRAVITY]), time)
+        assert falling["velocity"][1] == pytest.approx(-terminal * np.tanh(9.81 * time / terminal), rel=1e-3)
+
+
+def test_damping_acts_on_each_axis_alone():
+    damping = {"kind": "damping", "x": 2, "y": 0.5, "z": 0}
+    (found,) = particles(emitter(count=1, launch={"speed": 3, "direction": (1, 2, 2)}, forces=[damping]), 1)
+    assert_allclose(found["velocity"], (np.exp(-2), 2 * np.exp(-0.5), 2), rtol=1e-4)
+
+
+@pytest.mark.parametrize(("density", "air", "acceleration"), [(0.6, 1.2, 9.81), (1.2, 1.2, 0), (5, 0, -9.81)])
+def test_buoyancy(density, air, acceleration):
+    (found,) = particles(
+        emitter(count=1, forces=[{"kind": "buoyancy", "density": density, "air_density": air}]), 1
+    )
+    assert found["velocity"][1] == pytest.approx(acceleration, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("growth", "size"),
+    [
+        ({"exponential": 1}, 0.5 * 2**2.51),
+        ({"linear": 2}, 0.5 + 2 * 2.51),
+        ({"logarithmic": 2, "onset": 10}, 0.5 + 2 * np.log(26.1)),
+        ({"linear": 2, "limit": 3}, 3),
+        ({"linear": -2}, 0),
+    ],
+)
+def test_growth(growth, size):
+    (found,) = particles(emitter(count=1, look={"size": 0.5, "growth": {"linear": 0, **growth}}), 2.51)
+    assert found["size"] == pytest.approx(size, rel=1e-3)
+
+
+def test_an_attractor_is_a_spring_inside_and_holds_an_orbit_outside():
+    def attracted(speed, **attractor):
+        force = {"kind": "attractor", "centre": (0, 0, 2), **attractor}
+        return emitter(count=1, launch={"speed": speed}, forces=[force], placement={"position": (5, 0, 0)})
+
+    (swinging,) = particles(attracted(0, strength=12, radius=3), 1)
+    assert swinging["position"][2] == pytest.approx(2 - 2 * np.cos(2), abs=1e-3)
+    (orbiting,) = particles(attracted(2, strength=8, radius=1), 9)
+    assert_allclose(orbiting["position"], (5, 2 * np.sin(9), 2 - 2 * np.cos(9)), atol=5e-3)
+
+
+def test_a_vortex_turns_anticlockwise_at_the_speed_that_balances_drag():
+    # At 2 m the push is half of 8, so the speed is 2, which takes a pull of 2 to hold.
+    forces = [
+        {"kind": "vortex", "strength": 8, "pull": 4, "centre": (-2, 0, 0)},
+        {"kind": "drag", "strength": 2},
+    ]
+    (found,) = particles(emitter(count=1, launch={"speed": 2, "direction": (0, 0, -1)}, forces=forces), 3)
+    assert_allclose(found["position"], (2 * np.cos(3) - 2, 0, -2 * np.sin(3)), atol=0.01)
+
+
+def test_curl_noise_has_its_strength_and_no_divergence():
+    def push(shift):
+        cloud = emitter(
+            count=2000,
+            shape={"kind": "box", "width": 20, "height": 20, "depth": 20},
+            forces=[{"kind": "curl_noise", "strength": 3, "scale": 2}],
+            placement={"position": shift.tolist()},
+        )
+        return particles(cloud, 1e-3)["velocity"] / 1e-3
+
+    slopes = np.array(
+        [(push(step) - push(-step))[:, axis] / 0.01 for axis, step in enumerate(np.eye(3) * 0.005)]
+    )
+    assert np.sqrt((push(np.zeros(3)) ** 2).sum(1).mean()) == pytest.approx(3, rel=0.15)
+    assert np.abs(slopes.sum(0)).mean() < 0.01 * np.abs(slopes).mean()

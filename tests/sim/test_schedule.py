@@ -86,3 +86,65 @@ def test_a_particle_that_lives_one_frame_is_seen_at_that_frame_rate():
             player.advance(1 / 60)
             seen += player.particles()["id"].tolist()
     assert seen == list(range(14))
+
+
+@pytest.mark.parametrize(("explosiveness", "window"), [(0.5, 1), (0.995, 0.01), (1, 0)])
+def test_explosiveness_crowds_a_cycle_into_its_start(explosiveness, window):
+    rate = {"base": 100, "over_cycle": linear((0, 0), (1, 1))}
+    found = particles(
+        emitter(emission={"rate": rate, "explosiveness": explosiveness}, timing={"duration": 2}), 3.5
+    )
+    born = np.sqrt((np.arange(100) + 0.5) / 100) * window
+    assert_allclose(3.5 - found["age"], np.concatenate([born, 2 + born]), atol=0.004)
+
+
+def test_a_burst_repeats_as_far_as_the_cycle_lasts():
+    burst = {"time": 0.1, "count": 1, "repeats": 9, "interval": 0.25}
+    found = particles(emitter(emission={"bursts": [burst]}, timing={"duration": 1, "delay": 0.5}), 1.7)
+    assert_allclose(1.7 - found["age"], [0.6, 0.85, 1.1, 1.35, 1.6], atol=1e-6)
+
+
+def test_particles_inherit_the_emitter_velocity_but_not_a_jump():
+    found = particles(
+        emitter(emission={"rate": 600}, launch={"inherit": 0.5}, placement=along_x(8, end="restart")), 3
+    )
+    assert_allclose(found["velocity"], np.tile([4, 0, 0], (1800, 1)), atol=1e-4)
+
+
+def test_a_keyed_position_lays_an_even_trail_and_a_teleport_lays_none():
+    def trail(interpolation):
+        place = {
+            "kind": "vector",
+            "name": "place",
+            "keys": [(0, (0, 0, 0)), (1, (1000, 0, 0))],
+            "interpolation": interpolation,
+        }
+        return particles(
+            effect(
+                emitter(emission={"per_metre": 1}, placement={"position": {"input": "place"}}), inputs=[place]
+            ),
+            2,
+        )
+
+    assert_allclose(trail("linear")["position"][:, 0], np.arange(1000) + 0.5, atol=1e-3)
+    assert len(trail("step")) == 0
+
+
+def test_a_child_with_a_path_of_its_own_adds_the_motions():
+    across = {"parent": "carrier", **along_x(4, points=[(0, 0, 0), (0, 0, 1)])}
+    found = particles(
+        effect(
+            emitter("carrier", placement=along_x(3)), emitter(emission={"per_metre": 1}, placement=across)
+        ),
+        2,
+    )
+    assert_allclose(found["position"], np.outer(np.arange(10) + 0.5, (0.6, 0, 0.8)), atol=1e-4)
+
+
+def test_particles_can_stay_in_a_parent_frame_that_moves():
+    ground = emitter("ground", placement=along_x(1e5, points=[(0, 0, 0), (0, 0, 1)]))
+    truck = emitter(
+        emission={"per_metre": 1}, placement={"parent": "ground", "space": "parent", **along_x(2)}
+    )
+    found = particles(effect(ground, truck), 2)
+    assert_allclose(found["position"], [(x + 0.5, 0, 2e5) for x in range(4)], atol=1e-4, rtol=0)

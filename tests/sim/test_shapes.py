@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
+import trimesh
 from numpy.testing import assert_allclose
 
+import billow
 from tests.helpers import emitter, particles
 
 
@@ -48,3 +50,33 @@ def test_spread_fills_a_cone_evenly():
     _, velocity = born({"kind": "point"}, direction=(1, 0, 0), spread=60)
     assert_even((1 - velocity[:, 0]) * 2)
     assert_allclose(np.linalg.norm(velocity, axis=1), 1, atol=1e-4)
+
+
+def test_ring_and_line():
+    position, velocity = born({"kind": "ring", "radius": 2, "thickness": 0.4, "arc": 90})
+    assert_even(np.arctan2(position[:, 2], position[:, 0]) / (np.pi / 2) + 0.5)
+    assert_even(((np.hypot(position[:, 0], position[:, 2]) - 2) ** 2 + position[:, 1] ** 2) / 0.04)
+    assert_allclose(velocity[:, 2] / velocity[:, 0], position[:, 2] / position[:, 0], atol=1e-4)
+    assert_even(born({"kind": "line", "length": 4})[0][:, 0] / 4 + 0.5)
+
+
+@pytest.mark.parametrize("suffix", ["obj", "glb", "gltf"])
+def test_a_mesh_emits_evenly_by_area_along_its_normals(suffix, tmp_path):
+    scene = trimesh.Scene()
+    scene.add_geometry(
+        trimesh.creation.box((1, 2, 4)), transform=trimesh.transformations.translation_matrix((3, 0, 0))
+    )
+    scene.export(file := tmp_path / f"a box é.{suffix}")
+    position, velocity = born({"kind": "mesh", "file": str(file), "scale": 2})
+    assert_allclose(((position - (6, 0, 0)) / (1, 2, 4) * velocity).sum(1), 1, atol=1e-4)
+    assert_allclose(np.abs(velocity).mean(0), np.array([8, 4, 2]) / 14, atol=0.015)
+    assert_even(position[np.abs(velocity[:, 0]) > 0.5, 2] / 8 + 0.5)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.obj", "v 0 0 0"), ("a.glb", "glTFxx"), ("a.gltf", "{"), ("a.fbx", "")]
+)
+def test_a_bad_mesh_is_named(name, content, tmp_path):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(billow.EffectError, match=rf"shape\.file: .*{name}"):
+        born({"kind": "mesh", "file": str(tmp_path / name)})

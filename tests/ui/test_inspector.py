@@ -104,8 +104,9 @@ def test_random_use_raises_nothing_and_undoes_completely(user):
     open_all(user)
     for step in range(300):
         user.settle()
-        kind = chance.choice([NumberField, QToolButton, QToolButton, QCheckBox, Choice])
-        widget = chance.choice([each for each in user.window.findChildren(kind) if each.isVisible()])
+        kinds = NumberField, QToolButton, QToolButton, QCheckBox, Choice
+        groups = [[each for each in user.window.findChildren(kind) if each.isVisible()] for kind in kinds]
+        widget = chance.choice(chance.choice([group for group in groups if group]))
         if isinstance(widget, NumberField):
             widget.edited.emit(chance.choice([-1, 0, 0.5, 2, 7]), False)
         elif isinstance(widget, Choice):

@@ -41,6 +41,7 @@ def tool_button(icon: str, tip: str, clicked: Callable[[], object] | None = None
     button = configured(
         QToolButton(), icon=theme.icon(icon, theme.FAINT), toolTip=tip, focusPolicy=Qt.FocusPolicy.NoFocus
     )
+    button.setFixedSize(22, 22)
     if clicked:
         button.clicked.connect(lambda: clicked())
     return button

@@ -1,0 +1,82 @@
+"""Events and keys."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+from tests.helpers import effect, emitter
+
+STAGE = {"camera": {"eye": (0, 3, 4), "target": (0, 0, 0)}}
+
+
+def click_centre(user):
+    user.sees()
+    user.click(viewport := user.window.viewport, viewport.width() / 2, viewport.height() / 2)
+
+
+@pytest.mark.parametrize(
+    ("colliders", "position", "normal"),
+    [
+        ([], (0, 0, 0), (0, 1, 0)),
+        ([{"kind": "sphere", "position": (0, 0, 0), "radius": 1}], (0, 0.6, 0.8), (0, 0.6, 0.8)),
+        ([{"kind": "box", "position": (0, 0, 0), "size": (9, 9, 2)}], (0, 0.75, 1), (0, 0, 1)),
+        ([{"kind": "plane", "position": (0, 0, 2), "normal": (0, 0, 1)}], (0, 1.5, 2), (0, 0, 1)),
+    ],
+)
+def test_a_click_fires_a_one_shot_along_the_surface_hit(user, colliders, position, normal):
+    user.document.open(effect(emitter(count=1, colliders=colliders), stage=STAGE), None)
+    user.window.playback.play(False)
+    click_centre(user)
+    user.drag(user.window.viewport, (50, 50), (90, 50))
+    (fire,) = user.effect.events
+    assert (*fire.position, *fire.normal) == pytest.approx((*position, *normal), abs=0.02)
+    assert fire.time == pytest.approx(user.window.playback.time)
+
+
+def test_a_click_leaves_a_looping_effect_alone(user):
+    click_centre(user)
+    assert user.effect.events == ()
+
+
+def test_puff_and_stop_land_on_the_timeline_and_can_be_removed(user):
+    user.window.viewport.shows_stage = False
+    user.press("P")
+    user.window.playback.seek(6)
+    user.press("S")
+    assert [(event.kind, event.time) for event in user.effect.events] == [("puff", 5), ("stop", 6)]
+    user.window.playback.seek(11.9)
+    assert not user.sees().any()
+    ruler = user.window.timeline.ruler
+    user.click(ruler, ruler.x_of(6), 20, Qt.MouseButton.RightButton)
+    assert user.sees().any() and len(user.effect.events) == 1
+
+
+def test_a_keyed_input_shows_and_sets_its_value_at_the_playhead(user):
+    knob, playback = user.row("inputs", 5), user.window.playback
+    user.click(knob.key)
+    playback.seek(7)
+    user.type(knob.knob.field, "0.95")
+    playback.seek(6)
+    assert knob.knob.field.number == pytest.approx(0.75)
+    user.settle()
+    user.drag(knob.strip, (knob.strip.x_of(7), 7), (knob.strip.x_of(9), 7))
+    assert np.ravel(user.effect.knobs["density"].keys) == pytest.approx([5, 0.55, 9, 0.95], abs=0.05)
+    user.click(knob.strip, knob.strip.x_of(5), 7, Qt.MouseButton.RightButton)
+    assert len(user.effect.knobs["density"].keys) == 1
+
+
+def test_playback_shows_what_lived_only_between_two_frames(user):
+    flash = emitter(
+        emission={"bursts": [{"time": 1.02, "count": 1}]},
+        launch={"life": 1 / 60},
+        placement={"position": (0, 2, 0)},
+    )
+    user.document.open(effect(flash, preview={"moment": 1}), None)
+    viewport = user.window.viewport
+    viewport.shows_stage = False
+    for time in (1, 1.1):
+        user.window.playback.seek(time)
+        viewport.makeCurrent()
+        viewport.paintGL()
+    image = viewport.grabFramebuffer()
+    assert image.pixelColor(image.rect().center()).red() == 255
