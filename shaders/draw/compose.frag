@@ -10,17 +10,13 @@ uniform vec2 u_pixels;
 
 out vec4 o_color;
 
-vec3 over(vec3 below, sampler2D sheet, int divisor) {
+vec4 over(vec4 below, sampler2D sheet, int divisor) {
 	vec4 above = divisor == 1 ? texelFetch(sheet, ivec2(gl_FragCoord.xy), 0) : texture(sheet, gl_FragCoord.xy / u_pixels);
-	return above.rgb + below * (1.0 - above.a);
+	return above + below * (1.0 - above.a);
 }
 
 void main() {
-	vec3 color = vec3(0.0);
-#if STAGE
-	color = to_linear(texelFetch(u_stage, ivec2(gl_FragCoord.xy), 0).rgb);
-#endif
-	color = over(color, u_sheet0, DIVISOR0);
+	vec4 color = over(vec4(0.0), u_sheet0, DIVISOR0);
 #ifdef DIVISOR1
 	color = over(color, u_sheet1, DIVISOR1);
 #endif
@@ -30,5 +26,12 @@ void main() {
 #ifdef DIVISOR3
 	color = over(color, u_sheet3, DIVISOR3);
 #endif
-	o_color = vec4(to_srgb(color), 1.0);
+	// The stage is there already.
+	if (color == vec4(0.0)) {
+		discard;
+	}
+#if STAGE
+	color.rgb += to_linear(texelFetch(u_stage, ivec2(gl_FragCoord.xy), 0).rgb) * (1.0 - color.a);
+#endif
+	o_color = vec4(to_srgb(color.rgb), 1.0);
 }

@@ -9,11 +9,13 @@ void bounce(inout Particle p, vec3 normal, Surface surface) {
 	float inward = -dot(p.velocity, normal);
 	float rebound = inward * surface.bounce < surface.rest_speed ? 0.0 : inward * surface.bounce;
 	p.velocity = (p.velocity + normal * inward) * (1.0 - surface.friction) + normal * rebound;
+#if SCATTERS
 	if (rebound > 0.0 && surface.scatter > 0.0) {
 		uint purpose = 0x68bc21ebu + uint(p.hits) * 0x02e5be93u;
 		p.velocity = in_cone(p, purpose, normalize(p.velocity), radians(surface.scatter)) * length(p.velocity);
 		p.velocity -= normal * 2.0 * min(dot(p.velocity, normal), 0.0);
 	}
+#endif
 }
 
 // The surface takes the push into it, and brakes in proportion. Returns whether that holds the particle still.

@@ -35,6 +35,6 @@ void main() {
 #if WATCHED
 		p.seen = living ? particle_color(p).rgb : p.seen;
 #endif
-	} while (++step < end);
+	} while (++step < end && (MORTAL == 0 || age_at(birth, step) <= p.end));
 	WRITE_STATE
 }

@@ -93,7 +93,7 @@ def with_changes(base, fields):
 
 
 def times(effect):
-    """Milliseconds for a step, a seek from 0 to 5 s, and a frame. Steps are averaged, since some work in batches."""
+    """Milliseconds for a step (a mean: some work in batches), a seek from 0 to 5 s, and a frame."""
     with billow.Player(effect) as player:
         seek = median_ms(lambda: player.seek(5), 3, 1, before=lambda: player.seek(0))
         step = median_ms(lambda: [player.advance(1 / 60) for _ in range(30)], 3, 1) / 30

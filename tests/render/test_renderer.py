@@ -110,3 +110,18 @@ def test_quality_auto_keeps_sharp_layers_sharp_and_in_order():
         psnr(*(picture(effect(*layers), 1, (600, 600), quality=quality) for quality in ("full", "auto")))
         >= 42
     )
+
+
+def test_every_level_comes_out_exactly():
+    with billow.Player(
+        effect(
+            emitter(count=1, look={"color": {"input": "grey", "read": "live"}}),
+            inputs=[{"kind": "color", "name": "grey"}],
+        )
+    ) as player:
+        player.seek(1)
+        for level in range(256):
+            player.set("grey", (level / 255,) * 3)
+            assert (
+                player.image(8, 8, CAMERA.model_copy(update={"fov": 2}), "none")[4, 4].tolist() == [level] * 3
+            )

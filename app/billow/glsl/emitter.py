@@ -124,7 +124,12 @@ class EmitterCode:
         for module in modules:
             self._sections.append(f'#include "{family}s/{module.kind}.glsl"\n')
             fields = self._fields(module, f"{family}.{module.kind}.{seen[module.kind]}")
-            arguments = leading + [expression for _, expression in fields.values()]
+            # A value that is left out is 0.
+            arguments = leading + [
+                fields[name][1] if name in fields else "0.0"
+                for name, item in module
+                if name in fields or item is None
+            ]
             calls.append(f"{family}_{module.kind}({', '.join(arguments)})")
             seen[module.kind] += 1
         return calls
@@ -148,6 +153,7 @@ def _switches(emitter: Emitter, watched: bool) -> dict[str, int]:
         "AIMED": emitter.launch.direction is not None,
         "INHERITS": emitter.launch.inherit is not None,
         "COLLIDES": collides,
+        "SCATTERS": any(collider.scatter for collider in emitter.colliders),
         "CUSTOM": is_custom,
         "WATCHED": watched,
         "MORTAL": collides or is_custom or watched,

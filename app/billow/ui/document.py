@@ -44,7 +44,7 @@ class _Edit(QUndoCommand):
 class Document(QObject):
     changed = Signal()
     opened = Signal()
-    """Another effect took this one's place. `changed` follows."""
+    """Another effect took this one's place. `changed` comes first."""
     selection_changed = Signal()
     refused = Signal(str)
     focus_asked = Signal(object)
@@ -83,8 +83,8 @@ class Document(QObject):
         self.effect, self.path, self._selected = effect, path, 0
         self.history.clear()
         self.drafts.clear()
-        self.opened.emit()
         self.changed.emit()
+        self.opened.emit()
 
     def show(self, effect: Effect) -> None:
         """For the undo stack."""
