@@ -5,11 +5,11 @@ from itertools import cycle
 
 from PIL import Image
 
+from billow.model.annotations import kind_of, members
 from billow.model.colliders import Collider
 from billow.model.forces import Force
 from billow.model.shapes import Shape
 from billow.model.sprites import Sprite
-from billow.ui.inspector.blanks import kind_of, members
 from tests.helpers import driven, effect, emitter, number
 
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"

@@ -6,6 +6,7 @@ import pytest
 
 import billow
 from billow.formats.library import preset_path
+from billow.model.value import Color, Direction, Driver, Point
 from tests.helpers import driven, effect, emitter, number
 
 
@@ -108,3 +109,27 @@ def test_pictures_are_named_relative_to_the_file_and_survive_save_as(file):
     billow.save(loaded, other / "copy.json")
     assert '"../art/spark.png"' in (other / "copy.json").read_text()
     assert billow.load(other / "copy.json") == loaded
+
+
+def test_a_version_1_file_opens_whole_and_its_defaults_still_mean_the_same():
+    fixture = Path(__file__).with_name("version-1.json")
+    assert billow.load(fixture).model_dump(mode="json") == json.loads(fixture.read_text(encoding="utf-8"))
+    # Files leave these out, so changing one would change what users have saved.
+    assert vars(Driver(input="x")) == {
+        "input": "x",
+        "op": "multiply",
+        "amount": 1,
+        "inverse": False,
+        "log": False,
+        "curve": None,
+        "table": {},
+        "when": None,
+        "read": "birth",
+        "influence": None,
+        "combine": (),
+    }
+    assert [(node().value, node().read) for node in (Point, Direction, Color)] == [
+        ((0, 0, 0), "live"),
+        ((0, 1, 0), "birth"),
+        ((1, 1, 1), "birth"),
+    ]

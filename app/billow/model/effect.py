@@ -31,7 +31,7 @@ class Preview(Node):
 class Effect(Node):
     """An effect: a pure function of this document, a seed, inputs and time."""
 
-    format_version: Literal[1] = 1
+    format_version: Literal[1] = field(1, "The version of the file format.")
     name: Name = field(..., "Its name.")
     description: str = field("", "What it shows.", most=10_000)
     seed: Whole = field(1, "Picks one of its variations.", soft=(0, 100), limits=(0, 2**32 - 1))

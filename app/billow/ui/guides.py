@@ -20,7 +20,7 @@ from billow.ui import solids
 Color = tuple[float, float, float, float]
 _COLLIDER: Color = (0.3, 0.55, 0.4, 0.6)
 _PATH: Color = (0.25, 0.45, 0.7, 0.7)
-_POINTS: Color = (0.94, 0.7, 0.35, 1.0)
+_POINTS: Color = (0.3, 1.0, 0.85, 1.0)
 _SAMPLES = 1500
 _FARTHEST_CLICK = 1000.0
 

@@ -44,7 +44,8 @@ class MainWindow(QMainWindow):
         self.sheet_panel = PicturePanel(document, SheetPreview(document))
         self.code, self.linked_files = CodePanel(document), LinkedFiles(document)
         self.docks: dict[str, QDockWidget] = {}
-        self.resize(self.screen().availableSize().boundedTo(QSize(1600, 900)))
+        # Less room for the title bar.
+        self.resize((self.screen().availableSize() - QSize(8, 40)).boundedTo(QSize(1600, 900)))
         self._fill_centre()
         self._dock_panels()
         self._fill_status_bar()
@@ -138,5 +139,5 @@ class MainWindow(QMainWindow):
         path = self.document.path
         # Qt reads [*] as the place of the mark for changes, and [*][*] as those characters.
         name = (path.name if path else self.document.effect.name).replace("[*]", "[*][*]")
-        self.setWindowTitle(f"{name} [*]– Billow")
+        self.setWindowTitle(f"{name}[*] – Billow")
         self.setWindowModified(not self.document.history.isClean())

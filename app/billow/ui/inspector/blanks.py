@@ -1,30 +1,15 @@
-"""Reading annotations, and what a newly added part starts as."""
+"""What a newly added part starts as."""
 
 from collections.abc import Collection
 from itertools import count
-from types import NoneType, UnionType
-from typing import Annotated, Any, Union, get_args, get_origin
+from types import NoneType
+from typing import Any, get_args, get_origin
 
+from billow.model.annotations import kind_of, members
 from billow.model.errors import EffectError
 from billow.model.node import Node, spec_of
 from billow.model.value import Value
 from billow.ui.inspector.row import Place
-
-
-def bare(annotation: Any) -> Any:
-    return bare(get_args(annotation)[0]) if get_origin(annotation) is Annotated else annotation
-
-
-def members(annotation: Any) -> list[Any]:
-    """The types that a union allows, or the one type."""
-    annotation = bare(annotation)
-    if get_origin(annotation) in (Union, UnionType):
-        return [member for part in get_args(annotation) for member in members(part)]
-    return [annotation]
-
-
-def kind_of(node: type[Node]) -> str:
-    return str(node.model_fields["kind"].default) if "kind" in node.model_fields else node.__name__.lower()
 
 
 def unused(stem: str, names: Collection[str], joint: str = " ") -> str:

@@ -10,12 +10,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox
 
 from billow.model import edit
+from billow.model.annotations import bare, kind_of, members
 from billow.model.curve import Curve
 from billow.model.node import Node, Spec
 from billow.model.value import Gradient, Triple, Value
 from billow.ui import widgets
 from billow.ui.inspector import simple_rows as simple
-from billow.ui.inspector.blanks import bare, blank, kind_of, members
+from billow.ui.inspector.blanks import blank
 from billow.ui.inspector.row import Place, Row
 from billow.ui.inspector.value_rows import TripleRow, ValueRow
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from billow.model.annotations import bare
 from billow.model.node import Node
 from billow.model.readings import Readings
 from billow.model.value import Color, Triple, Value
 from billow.ui import swatches, theme, widgets
 from billow.ui.inspector import simple_rows as simple
-from billow.ui.inspector.blanks import bare
 from billow.ui.inspector.row import Place, Row
 
 FieldRows = Callable[[Place, Node, Collection[str]], list[Row]]

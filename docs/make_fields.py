@@ -1,0 +1,71 @@
+"""Writes fields.md from the models. A test fails when that page is out of date."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from types import NoneType
+from typing import Any, Literal, get_args, get_origin
+
+from pydantic_core import to_jsonable_python
+
+from billow.model.annotations import bare, members
+from billow.model.effect import Effect
+from billow.model.node import Node, Spec, spec_of
+
+PAGE = Path(__file__).with_name("fields.md")
+INTRODUCTION = """# Fields
+
+Every field of an effect file. [Effects](effects.md) explains how they work together.
+`python docs/make_fields.py` writes this page.
+"""
+WORDS = {float: "number", int: "whole number", bool: "switch", str: "text", NoneType: "null"}
+
+
+def type_of(annotation: Any, found: list[type[Node]]) -> str:
+    """Adds the nodes that it mentions to `found`."""
+    kinds = members(annotation)
+    if len(kinds) > 1:
+        return ", ".join(type_of(kind, found) for kind in kinds)
+    kind, parts = kinds[0], get_args(kinds[0])
+    if get_origin(kind) is Literal:
+        return ", ".join(f"`{word}`" for word in parts)
+    if get_origin(kind) is dict:
+        return f"names to {type_of(parts[1], found)}"
+    if get_origin(kind) is tuple:
+        if parts[-1] is ...:
+            return f"list of {type_of(parts[0], found)}"
+        numbers = {bare(part) for part in parts} == {float}
+        return (
+            f"{len(parts)} numbers" if numbers else f"[{', '.join(type_of(part, found) for part in parts)}]"
+        )
+    if issubclass(kind, Node):
+        found += [kind] * (kind not in found)
+        return f"[{kind.__name__}](#{kind.__name__.lower()})"
+    return WORDS[kind]
+
+
+def section(node: type[Node], found: list[type[Node]]) -> Iterator[str]:
+    summary = " ".join((node.__doc__ or "").split())
+    kind = f' `"kind": "{node.model_fields["kind"].default}"`' if "kind" in node.model_fields else ""
+    yield f"\n## {node.__name__}\n\n{summary}{kind}\n"
+    fields = {name: info for name, info in node.model_fields.items() if name != "kind"}
+    if fields:
+        yield "| Field | Type | Default | Meaning |\n|---|---|---|---|"
+    for name, info in fields.items():
+        spec, default = spec_of(node, name), "required"
+        if not info.is_required():
+            default = (
+                "" if isinstance(info.default, Node) else f"`{json.dumps(to_jsonable_python(info.default))}`"
+            )
+        limits = f"{spec.limits[0]:g} to {spec.limits[1]:g}" if spec.limits != Spec().limits else ""
+        note = f" ({note})" if (note := f"{limits} {spec.unit}".strip()) else ""
+        yield f"| `{name}` | {type_of(info.annotation, found)} | {default} | {info.description or ''}{note} |"
+
+
+def page() -> str:
+    found: list[type[Node]] = [Effect]
+    return "\n".join([INTRODUCTION, *(line for node in found for line in section(node, found))]) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
