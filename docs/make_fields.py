@@ -57,7 +57,7 @@ def section(node: type[Node], found: list[type[Node]]) -> Iterator[str]:
             default = (
                 "" if isinstance(info.default, Node) else f"`{json.dumps(to_jsonable_python(info.default))}`"
             )
-        limits = f"{spec.limits[0]:g} to {spec.limits[1]:g}" if spec.limits != Spec().limits else ""
+        limits = f"{spec.limits[0]:,.10g} to {spec.limits[1]:,.10g}" if spec.limits != Spec().limits else ""
         note = f" ({note})" if (note := f"{limits} {spec.unit}".strip()) else ""
         yield f"| `{name}` | {type_of(info.annotation, found)} | {default} | {info.description or ''}{note} |"
 

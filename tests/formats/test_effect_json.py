@@ -61,7 +61,11 @@ def test_files_as_windows_editors_save_them(encoding, file):
         (document(emitter(look={"color": [255, 0, 0]})), "expected 0 to 1, got 255"),
         (document(emitter(look={"blend": "add"})), "expected 'alpha' or 'additive'"),
         (document(emitter(shape={"kind": "blob"})), "emitters[0].shape: unknown kind 'blob'"),
-        (document(emitter(shape={"kind": "disc", "radius": -1})), "radius: expected 0 to"),
+        (document(emitter(shape={"kind": "disc", "radius": -1})), "emitters[0].shape.radius: expected 0 to"),
+        (
+            document(inputs=[{"kind": "color", "name": "a", "value": "red"}]),
+            "inputs[0].value: expected a list",
+        ),
         (document(emitter(launch={"life": {"base": 1, "over_life": [[0, 1]]}})), "cannot change over"),
         (document(emitter(look={"size": driven("powr")}), inputs=[number("power")]), "did you mean 'power'?"),
         (document(emitter(look={"color": {"input": "a"}}), inputs=[number("a")]), "expected a color input"),

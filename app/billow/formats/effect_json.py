@@ -24,7 +24,7 @@ def load(source: str | os.PathLike[str]) -> Effect:
         raise EffectError(f"{path}: no such file or preset; {suggest(path.name, presets())}")
     data = read_json(path)
     _check_version(path, data)
-    with explained(str(path)):
+    with explained(str(path), Effect):
         effect = Effect.model_validate(data)
     folder = path.resolve().parent
     return _relink(effect, lambda file: os.path.normpath(folder / file.replace("\\", "/")))

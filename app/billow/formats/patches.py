@@ -1,6 +1,7 @@
 """A surface to emit from, as small patches that are all equally likely."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,7 +36,7 @@ class Patches:
         return table
 
 
-def pick_by_weight(weights: NDArray[np.generic]) -> NDArray[np.intp]:
+def pick_by_weight(weights: NDArray[Any]) -> NDArray[np.intp]:
     """Indices in proportion to the weights: one from each equal slice of their total, so that none clump."""
     totals = weights.cumsum(dtype=np.float64)
     jitter = np.random.PCG64(0).random_raw(MOST_PATCHES) / 2.0**64

@@ -3,7 +3,7 @@
 from types import UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
 
-from billow.model.node import Node
+from pydantic import BaseModel
 
 
 def bare(annotation: Any) -> Any:
@@ -18,5 +18,5 @@ def members(annotation: Any) -> list[Any]:
     return [annotation]
 
 
-def kind_of(node: type[Node]) -> str:
+def kind_of(node: type[BaseModel]) -> str:
     return str(node.model_fields["kind"].default) if "kind" in node.model_fields else node.__name__.lower()

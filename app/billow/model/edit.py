@@ -81,6 +81,6 @@ def _rebuild(part: Any, changes: dict[Address, object], here: Address) -> Any:
         below = {address[1:]: value for address, value in changes.items() if address[0] == key}
         children[key] = _rebuild(children.get(key), below, (*here, key))
     if isinstance(part, Node):
-        with explained(spell_path(here)):
+        with explained(spell_path(here), type(part)):
             return part.model_validate(children)
     return tuple(children.values()) if isinstance(part, tuple) else children

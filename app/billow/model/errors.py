@@ -3,9 +3,12 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from typing import Any, get_args
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
+
+from billow.model.annotations import bare, kind_of, members
 
 _MOST_LISTED = 10
 
@@ -49,21 +52,21 @@ def shorten(value: object) -> str:
 
 
 @contextmanager
-def explained(source: str = "") -> Iterator[None]:
-    """Turns pydantic's errors into one EffectError, with a line for each field."""
+def explained(source: str = "", root: object = None) -> Iterator[None]:
+    """Turns pydantic's errors into one EffectError, with a line for each field of the model `root`."""
     try:
         yield
     except ValidationError as error:
         prefix = f"{source}: " if source else ""
         # A list whose only item is at fault is also reported as too short, which would mislead.
         problems = [p for p in error.errors() if p["type"] != "too_short" or not p["input"]] or error.errors()
-        lines = [prefix + _describe(problem) for problem in problems[:_MOST_LISTED]]
+        lines = [prefix + _describe(problem, root) for problem in problems[:_MOST_LISTED]]
         if len(problems) > _MOST_LISTED:
             lines.append(f"{prefix}and {len(problems) - _MOST_LISTED} more")
         raise EffectError("\n".join(lines)) from None
 
 
-def _describe(problem: ErrorDetails) -> str:
+def _describe(problem: ErrorDetails, root: object) -> str:
     context = problem.get("ctx", {})
     got = f", got {shorten(problem['input'])}"
     match problem["type"]:
@@ -85,4 +88,18 @@ def _describe(problem: ErrorDetails) -> str:
             text = f"expected at least {context['min_length']} items, got {context['actual_length']}"
         case _:
             text = problem["msg"].replace("Input should be", "expected") + got
-    return f"{spell_path(problem['loc'])}: {text}" if problem["loc"] else text
+    return f"{spell_path(_without_kinds(problem['loc'], root))}: {text}" if problem["loc"] else text
+
+
+def _without_kinds(location: Iterable[str | int], annotation: Any) -> Iterator[str | int]:
+    """Pydantic names the kind of a shape or a force as if that were a field."""
+    for part in location:
+        kinds = {kind_of(each): each for each in members(annotation) if hasattr(each, "model_fields")}
+        if len(kinds) > 1 and part in kinds:
+            annotation = kinds[part]
+            continue
+        yield part
+        if kinds:
+            annotation = getattr(next(iter(kinds.values())).model_fields.get(str(part)), "annotation", None)
+        else:
+            annotation = next(iter(get_args(bare(annotation))), None)

@@ -127,7 +127,9 @@ def check_within(value: Any, spec: Spec) -> None:
     elif isinstance(value, int | float) and not isinstance(value, bool):
         low, high = spec.limits
         if not low <= value <= high:
-            raise ValueError(f"expected {low:g} to {high:g} {spec.unit}".rstrip() + f", got {shorten(value)}")
+            raise ValueError(
+                f"expected {low:,.10g} to {high:,.10g} {spec.unit}".rstrip() + f", got {shorten(value)}"
+            )
 
 
 def walk(node: Node, address: Address = ()) -> Iterator[tuple[Address, Node]]:

@@ -74,4 +74,6 @@ def _descending(keys: NDArray[np.float32]) -> NDArray[np.intp]:
     if len(keys) <= _MOST_SORTED_EXACTLY:
         return np.argsort(-keys, kind="stable")
     below = keys.max() - keys
-    return np.argsort((below * np.float32(65535 / max(below.max(), 1e-9))).astype(np.uint16), kind="stable")
+    return np.argsort(
+        (below * np.float32(65535 / max(float(below.max()), 1e-9))).astype(np.uint16), kind="stable"
+    )

@@ -112,7 +112,7 @@ class InBursts:
         length = clock.time_of(self._cycle.steps)
         times = np.rint((burst.time + burst.interval * np.arange(burst.repeats)) * SECOND).astype(np.int64)
         # The cycle is rounded to whole steps, which must not lose a burst at its very end.
-        times[0] = min(times[0], length - 2 * SNAP)
+        times[0] = min(int(times[0]), length - 2 * SNAP)
         times = times[times < length - SNAP]
         steps = clock.step_at(times + SNAP)
         since = times - clock.time_of(steps)

@@ -101,7 +101,7 @@ class Pool:
 
     def _born_before(self, step: int) -> int:
         return bisect_left(
-            range(self.count), step, key=lambda n: self._steps[(self.tail + n) % self.capacity]
+            range(self.count), step, key=lambda n: int(self._steps[(self.tail + n) % self.capacity])
         )
 
     def _slots(self, first: int, count: int) -> list[range]:

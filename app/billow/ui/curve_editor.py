@@ -103,7 +103,7 @@ class CurveEditor(QWidget):
         xs, ys = np.array(curve.keys).T
         if not self._dragging:
             # The axes hold still during a drag, or the key would run from the pointer.
-            spare = 0.0 if self._bounded else 0.15 * max(np.ptp(xs), 1)
+            spare = 0.0 if self._bounded else 0.15 * max(float(np.ptp(xs)), 1)
             self.view.setXRange(min(xs[0], 0) - spare, max(xs[-1], 1) + spare, padding=0.025)
             self.view.setYRange(
                 min(ys.min() * 1.2, 0), max(ys.max(), driven.max(initial=1)) * 1.2, padding=0.06
