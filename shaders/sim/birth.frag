@@ -1,4 +1,5 @@
 // Starts the particles in a range of slots.
+#define AT_BIRTH 1
 #include "sim/records.glsl"
 #include "particle/spawn.glsl"
 

@@ -1,4 +1,7 @@
 // Reads particles from the pool. Each fragment of a pass is one slot. app/billow/sim/plan.py writes the records.
+#ifndef AT_BIRTH
+#define AT_BIRTH 0
+#endif
 #include "particle/particle.glsl"
 
 layout(std140) uniform Values {

@@ -103,3 +103,11 @@ def test_code_that_could_hang_is_refused(source):
 
 def test_harmless_words_are_let_through():
     assert guard("float meanwhile = 1.0; // while é for\nvelocity[0] = float(data[1]);").rounds == 0
+
+
+def test_birth_code_sees_the_world_also_in_a_space_that_moves():
+    placement = {"space": "local", "path": {"points": [(0, 0, 0), (9, 0, 0)], "speed": 2, "align": True}}
+    code = {"birth": "size = position.x; velocity = vec3(0.0, 0.0, 1.0);"}
+    found = particles(emitter(emission={"rate": 1}, placement=placement, code=code), 2)
+    assert_allclose(found["size"], [1, 3], atol=1e-5)
+    assert_allclose(found["velocity"], [(2, 0, 1)] * 2, atol=1e-4)

@@ -1,6 +1,8 @@
 import random
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QMenu, QToolButton
 
 from billow.model.node import Node, walk
@@ -123,3 +125,36 @@ def test_random_use_raises_nothing_and_undoes_completely(user):
     assert user.document.history.count() > 50
     user.document.history.setIndex(0)
     assert user.effect == first
+
+
+def test_what_is_typed_goes_to_its_own_emitter_before_a_button_acts(user):
+    user.window.emitters.add()
+    user.document.select(0)
+    user.click(field := user.row("emitters", 0, "emission", "rate").fields[0])
+    QTest.keyClicks(field, "7")
+    (later,) = (
+        button
+        for button in user.window.emitters.findChildren(QToolButton)
+        if button.toolTip() == "Draw later"
+    )
+    QTest.mouseClick(
+        user.window.windowHandle(),
+        Qt.MouseButton.LeftButton,
+        pos=later.mapTo(user.window, later.rect().center()),
+    )
+    assert [(each.name, each.emission.rate.base) for each in user.effect.emitters] == [
+        ("emitter", 12),
+        ("smoke", 7),
+    ]
+    user.press("Ctrl+Z")
+    assert user.document.emitter.name == "smoke"
+
+
+def test_tab_types_on_and_space_plays_from_a_resting_field(user):
+    user.click(first := user.row("inputs", 0, "value").field)
+    QTest.keyClicks(first, "9\t")
+    second = user.row("inputs", 1, "value").field
+    assert second.hasFocus() and not second.isReadOnly() and user.effect.inputs[0].value == 9
+    first.setFocus(Qt.FocusReason.TabFocusReason)
+    QTest.keyClick(first, Qt.Key.Key_Space)
+    assert user.window.playback.playing

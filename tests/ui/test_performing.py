@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu
 
 from tests.helpers import effect, emitter
 
@@ -80,3 +81,26 @@ def test_playback_shows_what_lived_only_between_two_frames(user):
         viewport.paintGL()
     image = viewport.grabFramebuffer()
     assert image.pixelColor(image.rect().center()).red() == 255
+
+
+def test_a_puff_is_given_its_own_inputs_in_the_inspector(user):
+    user.press("P")
+    user.window.inspector.sections["Events"].open()
+    menu = user.row("events", 0, "inputs").findChild(QMenu)
+    menu.aboutToShow.emit()
+    menu.actions()[5].trigger()
+    user.type(user.row("events", 0, "inputs", "density").field, "0.9")
+    assert user.effect.events[0].inputs == {"density": 0.9}
+
+
+def test_driven_numbers_follow_the_keys(user):
+    user.document.set(("inputs", 0, "keys"), [(0, 8), (8, 400)])
+    user.window.playback.seek(8)
+    user.qtbot.waitUntil(lambda: user.row("emitters", 0, "emission", "rate").fields[0].text() == "1 → 100 /s")
+
+
+def test_a_key_dragged_in_its_list_stops_at_its_neighbour(user):
+    user.document.set(("inputs", 0, "keys"), [(0, 8), (1, 9), (2, 10)])
+    user.click(user.row("inputs", 0).opener)
+    user.drag(user.row("inputs", 0, "keys", 0).fields[0], (5, 8), (70, 8))
+    assert user.effect.inputs[0].keys[1:] == ((1, 9), (2, 10)) and user.effect.inputs[0].keys[0][0] > 0

@@ -1,5 +1,7 @@
 """The mask and sheet panels, and the files that they use."""
 
+import json
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -88,3 +90,25 @@ def test_a_preset_saved_elsewhere_still_finds_its_pictures(user, tmp_path):
     user.window.files.save_as()
     assert "billow:emblem.png" in user.chosen_file.read_text(encoding="utf-8")
     billow.Player(billow.load(user.chosen_file)).close()
+
+
+def test_a_picture_is_found_again_when_its_folder_comes_back(user, left_half):
+    (art := left_half.with_name("art")).mkdir()
+    drop(user, user.window, left_half.rename(art / "m.png"))
+    for old, new, missing in ((art, art.with_name("away"), True), (art.with_name("away"), art, False)):
+        with user.qtbot.waitSignal(user.window.linked_files.changed_on_disk):
+            old.rename(new)
+        assert user.window.notice.isVisible() == missing
+
+
+def test_a_dropped_atlas_becomes_the_sprite_and_a_stray_file_changes_nothing(user, left_half):
+    drop(user, user.window, left_half.with_name("notes.txt"))
+    assert user.document.history.isClean() and "not a picture" in user.window.status.text()
+    atlas = left_half.with_name("a.json")
+    atlas.write_text(
+        json.dumps(
+            {"frames": [{"frame": {"x": 0, "y": 0, "w": 9, "h": 9}}], "meta": {"image": left_half.name}}
+        )
+    )
+    drop(user, user.window, atlas)
+    assert user.effect.emitters[0].sprite.atlas == str(atlas) and user.window.notice.isHidden()

@@ -75,8 +75,15 @@ class EmitterCode:
             ("birth_tint", 3, "birth", True),
         ]
         for name, width, read, needed in wanted:
-            if needed:
-                self._define(f"vec{width}", name, self.terms.add(attrgetter(name), [(name,)], read, width))
+            if not needed:
+                continue
+            term = self.terms.add(attrgetter(name), [(name,)], read, width)
+            if read == "live" and on["CUSTOM"]:
+                # Birth code sees the world too, and the birth pass has no live terms.
+                term = (
+                    f"AT_BIRTH == 1 ? {self.terms.add(attrgetter(name), [(name,)], 'birth', width)} : {term}"
+                )
+            self._define(f"vec{width}", name, term)
 
     def _write_fields(self, emitter: Emitter) -> None:
         look = emitter.look

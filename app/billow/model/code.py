@@ -12,6 +12,9 @@ from billow.model.value import Color, Point, Value
 
 VARIABLES = ("position", "velocity", "angle", "size", "color", "data", "life", "alive", "age", "time", "dt")
 FUNCTIONS = ("random", "curl")
+_KEYWORDS = re.compile(
+    r"bool|u?int|float|[biu]?vec\d|mat\d|if|else|in|out|inout|const|flat|smooth|true|false"
+)
 _LONGEST = 8000
 
 
@@ -21,7 +24,8 @@ class BaseParameter(Node):
     @field_validator("name")
     @classmethod
     def _is_a_variable(cls, name: str) -> str:
-        if not re.fullmatch(r"[a-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*", name) or name in VARIABLES + FUNCTIONS:
+        taken = name in VARIABLES + FUNCTIONS or _KEYWORDS.fullmatch(name)
+        if taken or not re.fullmatch(r"[a-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*", name):
             raise ValueError(
                 f"expected a new name of letters, digits and _, such as wobble, got {shorten(name)}"
             )

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from billow.model import limits
 from billow.model.color_space import to_linear
 from billow.model.curve import Floats
-from billow.model.inputs import ChoiceInput, Input, encoded
+from billow.model.inputs import ChoiceInput, Input
 from billow.model.value import Color, Direction, Driver, Point, Signal, Value
 
 NEUTRAL = {"add": 0.0, "multiply": 1.0}
@@ -23,15 +22,6 @@ class Readings:
     """For each input, one row for each moment, or one row for all of them."""
     cycle: Floats
     """How far the emitter is through its cycle at each moment. If empty, its curves are left out."""
-
-    @classmethod
-    def at_rest(cls, knobs: Mapping[str, Input]) -> Self:
-        """With each input at its value, or its first key."""
-        return cls(
-            knobs,
-            {name: np.array(encoded(knob)[:1], np.float64) for name, knob in knobs.items()},
-            np.zeros(1),
-        )
 
     def signal(self, signal: Signal) -> Floats:
         x = self.rows[signal.input][:, 0]

@@ -76,7 +76,7 @@ class CodePanel(QWidget):
         else:
             document.drafts.pop((name, part), None)
             document.apply("Edit code", lambda _: edited)
-        self._refresh()
+        document.changed.emit()
 
     def _typed(self) -> None:
         if self.text.document().isModified():

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QWidget
 
 from billow.model.curve import Curve, Floats, Interpolation
 from billow.model.node import Address, Spec
-from billow.model.readings import Readings
 from billow.ui import theme, widgets
 from billow.ui.document import Document
 from billow.ui.focus_tabs import FocusTabs
@@ -128,7 +127,7 @@ class CurveEditor(QWidget):
         address = self.tabs.address
         if not address or address[-1] != "over_life":
             return None
-        readings = Readings.at_rest(self._document.effect.knobs)
+        readings = self._document.readings()
         factors = [
             1 + (readings.signal(driver) - 1) * driver.influence(_LIFE)
             for driver in self._document.get(address[:-1]).drivers

@@ -1,5 +1,6 @@
 """Questions and errors that stop the editor until they are answered."""
 
+from pathlib import Path
 from typing import Literal
 
 from PySide6.QtCore import Qt
@@ -39,4 +40,14 @@ def file_to_write(parent: QWidget, title: str, start: str, kinds: str) -> str:
     dialog.setDefaultSuffix("json")
     chosen = dialog.selectedFiles()[0] if dialog.exec() else ""
     dialog.deleteLater()
+    # Qt adds no suffix to a name such as "smoke v1.2".
+    if chosen and not chosen.lower().endswith(".json"):
+        chosen += ".json"
+        question = f"Replace {Path(chosen).name}?"
+        if (
+            Path(chosen).exists()
+            and _box(parent, QMessageBox.Icon.Question, title, question, _Button.Yes | _Button.No)
+            != _Button.Yes
+        ):
+            return ""
     return chosen

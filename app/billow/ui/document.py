@@ -4,7 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from billow.model import edit
@@ -15,6 +16,7 @@ from billow.model.events import Event
 from billow.model.inputs import Input
 from billow.model.keys import keys_with, value_at
 from billow.model.node import Address
+from billow.model.readings import Readings
 from billow.model.templates import new_effect
 
 FRAME = 1 / 60
@@ -50,6 +52,8 @@ class Document(QObject):
     focus_asked = Signal(object)
     """The address of a curve, a gradient or code that the user wants to edit."""
     time_changed = Signal()
+    inputs_moved = Signal()
+    """Keyed inputs have other values now. It comes at most a few times a second."""
     seek_asked = Signal(float)
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -63,6 +67,10 @@ class Document(QObject):
         """Code that cannot be in the effect, by emitter and part."""
         self._selected = 0
         self._gesture = 0
+        self._soon = QTimer(self)
+        self._soon.setSingleShot(True)
+        self._soon.timeout.connect(self.inputs_moved)
+        self.time_changed.connect(self._follow_keys)
 
     @property
     def selected(self) -> Address | None:
@@ -74,6 +82,28 @@ class Document(QObject):
     def emitter(self) -> Emitter | None:
         return self.get(self.selected) if self.selected else None
 
+    @property
+    def unsaved_code(self) -> list[tuple[str, str]]:
+        """The drafts, less those of emitters that were removed."""
+        return [key for key in self.drafts if key[0] in self.effect.layers]
+
+    @property
+    def modified(self) -> bool:
+        return not self.history.isClean() or bool(self.unsaved_code)
+
+    @property
+    def title(self) -> str:
+        return self.path.name if self.path else self.effect.name
+
+    def readings(self) -> Readings:
+        """The inputs at this moment, by their keys."""
+        knobs = self.effect.knobs
+        rows = {
+            name: np.array([knob.encode(value_at(knob, self.time))], np.float64)
+            for name, knob in knobs.items()
+        }
+        return Readings(knobs, rows, np.empty(0))
+
     def select(self, index: int) -> None:
         if index >= 0 and index != self._selected:
             self._selected = index
@@ -83,11 +113,21 @@ class Document(QObject):
         self.effect, self.path, self._selected = effect, path, 0
         self.history.clear()
         self.drafts.clear()
+        self.time = 0.0
         self.changed.emit()
         self.opened.emit()
 
     def show(self, effect: Effect) -> None:
-        """For the undo stack."""
+        """For the undo stack. The selection and the drafts follow emitters that move or are renamed."""
+        before, after = list(self.effect.layers), list(effect.layers)
+        if self.emitter and self.emitter.name in after:
+            self._selected = after.index(self.emitter.name)
+        renamed = {
+            old: new
+            for old, new in zip(before, after, strict=False)
+            if old not in after and new not in before
+        }
+        self.drafts = {(renamed.get(name, name), part): text for (name, part), text in self.drafts.items()}
         self.effect = effect
         self.changed.emit()
 
@@ -102,15 +142,23 @@ class Document(QObject):
         name = next(
             part for part in reversed(address) if isinstance(part, str) and part not in ("base", "value")
         )
-        name = self.get(address[:2]).name if name == "inputs" and address[2:] else name
+        name = self.get(address[:2]).name if name == address[0] == "inputs" and address[2:] else name
         if knob := self._keyed_input(address):
             self.seek_asked.emit(round(self.time / FRAME) * FRAME)
             if address[3:]:
                 value = [value if n == address[3] else old for n, old in enumerate(self.get(address[:3]))]
             address, value = (*address[:2], "keys"), keys_with(knob, self.time, value)
-        return self.apply(
-            f"Change {name.replace('_', ' ')}", lambda e: edit.replace(e, address, value), dragging
-        )
+
+        def change(effect: Effect) -> Effect:
+            after = edit.replace(effect, address, value)
+            # A key dragged past its neighbour would be sorted away from the field that holds it.
+            return (
+                effect
+                if dragging and isinstance(value, float) and edit.get(after, address) != value
+                else after
+            )
+
+        return self.apply(f"Change {name.replace('_', ' ')}", change, dragging)
 
     def perform(self, kind: type[Event], **fields: object) -> None:
         """Adds an event at this moment."""
@@ -135,3 +183,7 @@ class Document(QObject):
     def _keyed_input(self, address: Address) -> Input | None:
         is_value = address[:1] == ("inputs",) and address[2:3] == ("value",)
         return knob if is_value and (knob := self.effect.inputs[int(address[1])]).keys else None
+
+    def _follow_keys(self) -> None:
+        if not self._soon.isActive() and any(knob.keys for knob in self.effect.inputs):
+            self._soon.start(200)

@@ -1,14 +1,18 @@
 """Files dropped on the editor, and putting a file to use in the selected emitter."""
 
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QDropEvent
 
+from billow.formats.json_text import read_json
 from billow.formats.mesh import SUFFIXES
 from billow.model import edit
 from billow.model.effect import Effect
+from billow.model.errors import EffectError
 from billow.model.templates import new_emitter
 from billow.ui.document import Document
 
@@ -31,16 +35,34 @@ def handle(event: QEvent, dropped: Callable[[str], object]) -> bool:
     return bool(files)
 
 
+def kind_of_file(file: str) -> str | None:
+    """An effect, or one of the keys of FILTERS."""
+    suffix = Path(file).suffix.lower()
+    if suffix != ".json":
+        return next((kind for kind, names in FILTERS.items() if suffix in re.findall(r"\.\w+", names)), None)
+    with suppress(EffectError):
+        if isinstance(data := read_json(Path(file)), dict) and "frames" in data:
+            return "atlas"
+    return "effect"
+
+
 def emit_from(document: Document, file: str) -> None:
     """Makes a picture the emitter's mask, or a model its shape."""
-    _use(document, "shape", "mesh" if Path(file).suffix.lower() in SUFFIXES else "mask", {"file": file})
+    if (kind := kind_of_file(file)) in ("picture", "mesh"):
+        _use(document, "shape", "mesh" if kind == "mesh" else "mask", {"file": file})
+    else:
+        document.refused.emit(f"{Path(file).name} is not a picture or a model.")
 
 
 def draw_with(document: Document, file: str) -> None:
     """Makes a picture, or an atlas, the emitter's sprite."""
-    is_atlas = Path(file).suffix.lower() == ".json"
-    fields = {"file": "", "atlas": file, "play": "timed"} if is_atlas else {"file": file, "atlas": ""}
-    _use(document, "sprite", "texture", fields | {"animation": ""})
+    if (kind := kind_of_file(file)) in ("picture", "atlas"):
+        fields = (
+            {"file": "", "atlas": file, "play": "timed"} if kind == "atlas" else {"file": file, "atlas": ""}
+        )
+        _use(document, "sprite", "texture", fields | {"animation": ""})
+    else:
+        document.refused.emit(f"{Path(file).name} is not a picture or an atlas.")
 
 
 def _use(document: Document, section: str, kind: str, fields: dict[str, str]) -> None:

@@ -60,9 +60,9 @@ class Files:
 
     def may_close(self) -> bool:
         _finish_typing()
-        if self._document.history.isClean() and not self._document.drafts:
+        if not self._document.modified:
             return True
-        answer = dialogs.ask_to_save(self._window, self._document.effect.name)
+        answer = dialogs.ask_to_save(self._window, self._document.title)
         return answer == "discard" or (answer == "save" and self.save())
 
     def _choose(self, title: str) -> Path | None:
@@ -77,7 +77,7 @@ class Files:
         self._document.path = path
         self._document.history.setClean()
         self._document.changed.emit()
-        if drafts := [f"{name}'s {part} code" for name, part in self._document.drafts]:
+        if drafts := [f"{name}'s {part} code" for name, part in self._document.unsaved_code]:
             text = f"The effect was saved without {' and '.join(drafts)} as typed. The Code panel says why."
             dialogs.show_error(self._window, "Some code was not saved", text)
         return not drafts

@@ -26,6 +26,7 @@ class FocusTabs(QTabBar):
             self.addTab(title)
         self.currentChanged.connect(self.changed)
         document.changed.connect(self._follow_document)
+        document.inputs_moved.connect(self.changed)
         document.selection_changed.connect(self._drop_other)
         document.opened.connect(self._drop_other)
         document.focus_asked.connect(self._focus)

@@ -42,16 +42,15 @@ class GradientBar(QWidget):
         return _RADIUS + 2 + at * (self.width() - 2 * _RADIUS - 4)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        effect = self._document.effect
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setOpacity(1.0 if self._tabs.value else 0.35)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(swatches.gradient_brush(effect, self.gradient))
+            painter.setBrush(swatches.gradient_brush(self._document, self.gradient))
             painter.drawRoundedRect(QRectF(self.x_of(0), 0, self.x_of(1) - self.x_of(0), _BAR_HEIGHT), 3, 3)
             for index, stop in enumerate(self.gradient.stops):
                 painter.setPen(QPen(QColor(theme.WARNING if index == self.chosen else theme.FAINT), 2))
-                painter.setBrush(widgets.qcolor(swatches.shown_color(effect, stop.color)))
+                painter.setBrush(widgets.qcolor(swatches.shown_color(self._document, stop.color)))
                 painter.drawEllipse(QPointF(self.x_of(stop.at), _BAR_HEIGHT + _RADIUS + 3), _RADIUS, _RADIUS)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -78,7 +77,7 @@ class GradientBar(QWidget):
         self._dragging = False
         if self._stop_at(event) is None:
             at = self._at(event)
-            color = swatches.sample_gradient(self._document.effect, self.gradient, np.array([at]))[0]
+            color = swatches.sample_gradient(self._document, self.gradient, np.array([at]))[0]
             self._place(
                 list(self.gradient.stops),
                 Stop.model_validate({"at": at, "color": color.round(4).clip(0, 1).tolist()}),

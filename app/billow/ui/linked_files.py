@@ -8,6 +8,8 @@ from billow.ui.document import Document
 
 # Programs save in several steps.
 _QUIET_MILLISECONDS = 150
+# A whole folder of art may go and come back, as when a branch is switched.
+_FOLDERS_WATCHED = 4
 
 
 class LinkedFiles(QObject):
@@ -47,7 +49,12 @@ class LinkedFiles(QObject):
         """Folders are watched too: Qt loses a file that is replaced, and cannot watch one that is missing."""
         files = assets.files(self._document.effect)
         self._stamps = {file: assets.stamp(file) for file in files}
-        wanted = {str(path) for file in files for path in (file, file.parent) if assets.stamp(path)}
+        wanted = {
+            str(path)
+            for file in files
+            for path in (file, *file.parents[:_FOLDERS_WATCHED])
+            if assets.stamp(path)
+        }
         watched = {*self._watcher.files(), *self._watcher.directories()}
         for paths, change in (
             (watched - wanted, self._watcher.removePaths),

@@ -105,11 +105,13 @@ class MainWindow(QMainWindow):
         curves.raise_()
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         self.resizeDocks([presets, inspector], [276 if self.width() >= 1500 else 150, 370], across)
-        self.resizeDocks([presets, emitters, curves], [600, 210, self.height() // 4], down)
+        self.resizeDocks([presets, emitters, curves], [600, 210, max(self.height() // 4, 225)], down)
 
     def _dock(self, title: str, panel: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
         dock = self.docks[title] = widgets.configured(QDockWidget(title, self), objectName=title)
         dock.setWidget(panel)
+        # A click on a button takes the focus, and so finishes what was being typed before the button acts.
+        dock.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.addDockWidget(area, dock)
         self.menus.panels.addAction(dock.toggleViewAction())
         return dock
@@ -121,11 +123,15 @@ class MainWindow(QMainWindow):
         self.statusBar().addPermanentWidget(speed)
 
     def _use_file(self, file: str) -> None:
-        if file.lower().endswith(".json"):
-            self.files.open(file)
-        else:
-            drops.emit_from(self.document, file)
-            self._bring_up("Mask")
+        match drops.kind_of_file(file):
+            case "effect":
+                self.files.open(file)
+            case "atlas":
+                drops.draw_with(self.document, file)
+                self._bring_up("Sheet")
+            case _:
+                drops.emit_from(self.document, file)
+                self._bring_up("Mask")
 
     def _show_errors(self, errors: list[BillowError]) -> None:
         self.notice.show_errors(errors)
@@ -136,8 +142,7 @@ class MainWindow(QMainWindow):
         self.docks[title].raise_()
 
     def _show_title(self) -> None:
-        path = self.document.path
         # Qt reads [*] as the place of the mark for changes, and [*][*] as those characters.
-        name = (path.name if path else self.document.effect.name).replace("[*]", "[*][*]")
+        name = self.document.title.replace("[*]", "[*][*]")
         self.setWindowTitle(f"{name}[*] – Billow")
-        self.setWindowModified(not self.document.history.isClean())
+        self.setWindowModified(self.document.modified)

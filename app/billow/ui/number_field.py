@@ -123,20 +123,22 @@ class NumberField(QLineEdit):
         if dragged:
             self.released.emit()
         elif pressed:
-            self.setFocus(Qt.FocusReason.TabFocusReason)
+            self.start_typing()
         else:
             super().mouseReleaseEvent(event)
 
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        # Qt also hands out the focus when a window opens, and then Space must still play.
-        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
-            self.setReadOnly(False)
-            self.setText(f"{self.number:.10g}")
-            self.selectAll()
-        elif self.isReadOnly():
-            self.clearFocus()
-            return
-        super().focusInEvent(event)
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """Tab goes on typing in the next number. Focus alone does not, so that Space still plays."""
+        typing, moved = not self.isReadOnly(), super().focusNextPrevChild(next)
+        if typing and isinstance(field := QApplication.focusWidget(), NumberField):
+            field.start_typing()
+        return moved
+
+    def start_typing(self) -> None:
+        self.setFocus()
+        self.setReadOnly(False)
+        self.setText(f"{self.number:.10g}")
+        self.selectAll()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
@@ -144,7 +146,9 @@ class NumberField(QLineEdit):
             self._finish(keep=True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.isReadOnly():
+            self.start_typing()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
             self._finish(keep=event.key() != Qt.Key.Key_Escape)
             self.clearFocus()
         else:

@@ -23,6 +23,8 @@ class Playback(QObject):
         )
         self._timer.timeout.connect(self._tick)
         document.opened.connect(self._start_over)
+        # Queued, since panels must see the change before the time moves.
+        document.changed.connect(self._stay_on_the_timeline, Qt.ConnectionType.QueuedConnection)
         document.seek_asked.connect(self._pause_at)
 
     @property
@@ -57,6 +59,10 @@ class Playback(QObject):
     def _pause_at(self, time: float) -> None:
         self.play(False)
         self.seek(time)
+
+    def _stay_on_the_timeline(self) -> None:
+        if self.time > self.length:
+            self.seek(self.length)
 
     def _start_over(self) -> None:
         self.seek(self._document.effect.preview.moment)

@@ -24,35 +24,35 @@ def source_of(effect: Effect, address: Address, color: Color) -> Address:
     return ("inputs", list(effect.knobs).index(color.input), "value") if color.input else (*address, "value")
 
 
-def shown_color(effect: Effect, color: Color) -> Sequence[float]:
-    return effect.knobs[color.input].value if color.input else color.value  # type: ignore[return-value]
+def shown_color(document: Document, color: Color) -> Sequence[float]:
+    return tuple(document.get(source_of(document.effect, (), color))) if color.input else color.value
 
 
-def sample_gradient(effect: Effect, gradient: Gradient, places: Floats) -> Floats:
+def sample_gradient(document: Document, gradient: Gradient, places: Floats) -> Floats:
     """sRGB rows, mixed in linear light as the shaders mix them."""
-    light = to_linear([shown_color(effect, stop.color) for stop in gradient.stops])
+    light = to_linear([shown_color(document, stop.color) for stop in gradient.stops])
     return to_srgb(np.stack([np.interp(places, [stop.at for stop in gradient.stops], c) for c in light.T], 1))
 
 
-def gradient_brush(effect: Effect, gradient: Gradient) -> QBrush:
+def gradient_brush(document: Document, gradient: Gradient) -> QBrush:
     fill = QLinearGradient(0, 0, 1, 0)
     fill.setCoordinateMode(QLinearGradient.CoordinateMode.ObjectMode)
-    for place, srgb in zip(_SAMPLES, sample_gradient(effect, gradient, _SAMPLES), strict=True):
+    for place, srgb in zip(_SAMPLES, sample_gradient(document, gradient, _SAMPLES), strict=True):
         fill.setColorAt(place, qcolor(srgb))
     return QBrush(fill)
 
 
 def pick_color(parent: QWidget, document: Document, address: Address) -> None:
     """The viewport follows the dialog, and Cancel puts the colour back."""
-    before = document.get(address)
-    dialog = QColorDialog(qcolor(before), parent.window())
+    before = document.effect
+    dialog = QColorDialog(qcolor(document.get(address)), parent.window())
     dialog.currentColorChanged.connect(
         lambda color: document.set(
             address, [round(level / 255, 4) for level in color.getRgb()[:3]], dragging=True
         )
     )
     if not dialog.exec():
-        document.set(address, before, dragging=True)
+        document.apply("", lambda _: before, dragging=True)
     document.end_drag()
     dialog.deleteLater()
 

@@ -83,6 +83,7 @@ class Timeline(QWidget):
     def __init__(self, document: Document, playback: Playback, actions: Sequence[QAction]) -> None:
         super().__init__()
         self._document, self._playback = document, playback
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.ruler = Ruler(document, playback)
         self.time = NumberField(Spec(unit="s", soft=(0, 10), limits=(0, math.inf)), decimals=2, bar=False)
         self.time.setToolTip("The time shown")

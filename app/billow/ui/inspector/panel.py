@@ -96,6 +96,7 @@ class Inspector(QScrollArea):
         self._add(root.but(label="Effect", help="Its name, seed and timeline."), lambda: root, own)
         self._layout.addStretch()
         document.changed.connect(self.refresh)
+        document.inputs_moved.connect(self.refresh)
         document.selection_changed.connect(self.refresh)
         self.refresh()
 

@@ -112,7 +112,7 @@ class OptionalRow(Row):
         if value is None:
             return []
         types = [member for member in members(self.place.annotation) if member is not NoneType]
-        row = row_for(self.place.but(annotation=reduce(or_, types)))
+        row = row_for(self.place.but(annotation=reduce(or_, types), label=self.place.label or "In use"))
         row.head.addWidget(widgets.tool_button("close", "Remove", lambda: self.set(None)))
         return [row]
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton
 
 from billow.formats import assets
@@ -94,7 +95,8 @@ class ChoiceRow(Row):
 
     def display(self, value: str | None) -> None:
         self.choice.offer(
-            ({None: "none"} if self._optional else {}) | {name: name or "all" for name in self._names()},
+            ({None: "all" if self.place.address[0] == "events" else "none"} if self._optional else {})
+            | {name: name or "all" for name in self._names()},
             value,
         )
 
@@ -130,6 +132,13 @@ class TextRow(Row):
         if value != self.line.text() and not self.line.isModified():
             self.line.setText(value)
             self.line.setCursorPosition(len(value) if self.place.spec.role == "file" else 0)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.line.setText(self.value)
+            self.line.clearFocus()
+        else:
+            super().keyPressEvent(event)
 
     def _finish(self) -> None:
         if not self.line.isModified():
@@ -175,4 +184,4 @@ class CurveRow(Row):
 
 class GradientRow(CurveRow):
     def display(self, value: Any) -> None:
-        self.swatch.show_fill(swatches.gradient_brush(self.document.effect, value))
+        self.swatch.show_fill(swatches.gradient_brush(self.document, value))

@@ -7,7 +7,6 @@ from typing import Any
 
 from billow.model.annotations import bare
 from billow.model.node import Node
-from billow.model.readings import Readings
 from billow.model.value import Color, Triple, Value
 from billow.ui import swatches, theme, widgets
 from billow.ui.inspector import simple_rows as simple
@@ -61,7 +60,7 @@ class ValueRow(OpeningRow):
         return self.inner_rows(value, leaving)
 
     def display(self, value: Value) -> None:
-        readings = Readings.at_rest(self.document.effect.knobs) if value.drivers else None
+        readings = self.document.readings() if value.drivers else None
         steady = [driver for driver in value.drivers if not driver.influence]
         driven = [readings.fold(steady, op).item() for op in ("multiply", "add")] if readings else []
         for field, number in zip(self.fields, value.range, strict=True):
