@@ -86,6 +86,7 @@ def test_check_fails_on_errors_but_not_on_advice(tmp_path):
         ("particles fog-bank --set density=0,5", "valid number"),
         ("particles fog-bank --set wind_direction=1", "three numbers"),
         ("particles ground-dust --set surface=snad", "did you mean 'sand'"),
+        ("rendr fog-bank -o out.png", "did you mean 'render'"),
         ("fog-bnak", "did you mean 'fog-bank'"),
     ],
 )

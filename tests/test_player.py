@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -8,7 +9,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 import billow
+from billow.gl import GL
+from billow.gl.offscreen import offscreen
 from tests.helpers import effect, emitter, identical, particles, picture
+from tests.samples import everything
 
 
 @pytest.fixture
@@ -126,3 +130,43 @@ def test_it_needs_no_display_and_no_qt():
     settings = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
     done = subprocess.run([sys.executable, "-c", script], env=settings, capture_output=True, text=True)
     assert done.stdout.split() == ["True", "False"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+def test_a_forked_worker_gets_an_error_rather_than_a_hang():
+    script = (
+        "import os, billow\n"
+        "play = lambda: billow.Player(billow.load('steam-vent')).seek(1)\n"
+        "play()\n"
+        "os.wait() if os.fork() else play()"
+    )
+    assert (
+        "spawn"
+        in subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=30).stderr
+    )
+
+
+def test_players_leave_nothing_on_the_gpu_even_if_never_closed(tmp_path):
+    def textures():
+        gc.collect()
+        with offscreen():
+            newest = GL.glGenTextures(1)
+            return sum(map(GL.glIsTexture, range(1, newest + 20_000)))
+
+    before = textures()
+    forgotten = billow.Player(everything(tmp_path))
+    for x in range(10):
+        forgotten.fire_at((x, 0, 0))
+        forgotten.advance(0.5)
+        forgotten.image(32 + x, 32)
+    forgotten.particles()
+    assert textures() > before
+    del forgotten
+    assert textures() == before
+
+
+def test_fired_copies_count_toward_the_limit():
+    with billow.Player(effect(emitter(count=3_000_000, timing={"delay": 99}))) as player:
+        player.fire_at((0, 0, 0))
+        with pytest.raises(billow.EffectError, match="at most 8,000,000"):
+            player.fire_at((0, 0, 0))

@@ -173,3 +173,10 @@ def test_the_plume_is_narrow_at_sea_level_and_wide_in_vacuum():
     low, high = (named(particles("engine-plume", 1, inputs={"density": n}), "flame") for n in (1.225, 0))
     assert high["position"][:, 1].std() > 4 * low["position"][:, 1].std()
     assert len(particles("engine-plume", 1, inputs={"power": 0})) == 0
+
+
+@pytest.mark.parametrize("name", ["rain", "snow"])
+def test_weather_falls_wherever_the_camera_goes(name):
+    views = [billow.Camera(eye=(x, y, 6), target=(x, y, 0)) for x, y in ((0, 2), (5000, 300))]
+    here, there = (picture(name, 8, (320, 180), camera).any(2).mean() for camera in views)
+    assert there == pytest.approx(here, rel=0.5) and here > 0.01

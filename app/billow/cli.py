@@ -3,7 +3,9 @@
 import re
 import sys
 from collections.abc import Callable
+from difflib import get_close_matches
 from functools import wraps
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,11 @@ from billow.model.errors import BillowError, EffectError, spell_path
 class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if not args or args[0] not in (*self.commands, "--help", "-h", "--version"):
+            mistyped = (
+                args and not Path(args[0]).exists() and get_close_matches(args[0], self.commands, 1, 0.75)
+            )
+            if mistyped:
+                ctx.fail(f"no command named {args[0]!r}; did you mean {mistyped[0]!r}?")
             args = ["edit", *args]
         return super().parse_args(ctx, args)
 
@@ -147,6 +154,8 @@ def particles(effect: Effect, time: float | None) -> None:
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 def check(files: tuple[str, ...]) -> None:
     """Report errors and advice. The status is 1 only on errors."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     failed = False
     for file in files:
         try:

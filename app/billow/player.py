@@ -1,5 +1,6 @@
 """Plays an effect with no window and no display."""
 
+import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
@@ -12,7 +13,7 @@ from pydantic import ConfigDict, TypeAdapter
 
 from billow.formats import assets
 from billow.gl.device import Device
-from billow.gl.offscreen import offscreen
+from billow.gl.offscreen import close_later, offscreen
 from billow.gl.texture import TargetCache
 from billow.model import limits
 from billow.model.edit import replace
@@ -51,10 +52,10 @@ class Player:
         self.origin = origin
         # Kept as a fraction, so that no frame rate gathers rounding errors.
         self._clock = Fraction(0)
-        self._closed = False
         with offscreen() as device:
             self._simulation, self._renderer = Simulation(device, self.effect), Renderer(device)
         self._picture = TargetCache()
+        self._finalizer = weakref.finalize(self, close_later, self._simulation, self._renderer, self._picture)
 
     @property
     def origin(self) -> Sequence[float]:
@@ -146,11 +147,10 @@ class Player:
 
     def close(self) -> None:
         """Frees what it holds on the GPU."""
-        if not self._closed:
-            with offscreen():
-                for resource in (self._simulation, self._renderer, self._picture):
-                    resource.close()
-            self._closed = True
+        self._finalizer()
+        # Entering the context is what closes them.
+        with offscreen():
+            pass
 
     def __enter__(self) -> Self:
         return self
@@ -160,7 +160,7 @@ class Player:
 
     @contextmanager
     def _current(self) -> Iterator[Device]:
-        if self._closed:
+        if not self._finalizer.alive:
             raise BillowError("this Player is closed")
         with offscreen() as device:
             yield device
@@ -184,7 +184,7 @@ class Player:
             self._simulation.add(event)
 
     def _values(self, inputs: Mapping[str, object]) -> dict[str, object]:
-        return {name: self.effect.input_set_to(name, value).value for name, value in inputs.items()}
+        return {knob.name: knob.value for knob in self.effect.inputs_set_to(inputs)}
 
     def _checked(self, camera: Camera) -> Camera:
         if not isinstance(camera, Camera):

@@ -18,11 +18,11 @@ void main() {
 	vec2 across = vec2(cos(turn.x), sin(turn.x));
 	vec2 along = vec2(-across.y, across.x);
 	vec4 axes = vec4(across, along) * mirror(turn).xxyy;
-	describe_sprite(turn, rest, axes, pixel, true_radius * true_radius * pixel * pixel);
+	float filled = describe_sprite(turn, rest, axes, pixel, true_radius * true_radius * pixel * pixel);
 	v_centre = vec4(centre, rest.x, rest.y * pixel);
 	v_axes = axes * pixel;
 
-	float reach = radius + 0.5;
+	float reach = radius * filled + 0.5;
 #if CORNERS == 1
 	// A point vanishes when its centre leaves the screen. From the edge, it still covers what is left to see.
 	vec2 corner = clamp(centre, vec2(0.25), u_pixels - 0.25);

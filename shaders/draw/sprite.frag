@@ -18,7 +18,7 @@ void main() {
 	vec2 at = v_at.xy;
 	float above_ground = v_at.z;
 #endif
-	Texel texel = sprite_texel(Traits(v_a, v_b, v_c), at);
+	Texel texel = sprite_texel(Traits(v_a, v_b, v_c, 1.0), at);
 	o_color = v_color * vec4(texel.color, texel.cover);
 #if LIT
 	o_color.rgb *= u_sky + u_sun * saturated(0.55 + 0.15 * u_to_sun.z + 0.5 * texel.facing);

@@ -16,6 +16,7 @@ struct Traits {
 	vec4 a;
 	vec4 b;
 	vec4 c;
+	float reach;         // the share of its radius that holds anything, so that the rest need not be drawn
 };
 
 struct Texel {

@@ -32,8 +32,8 @@ vec2 polygon_corner() {
 	return vec2(cos(around), sin(around)) / cos(0.5 * FULL_TURN / float(CORNERS));
 }
 
-// `axes` are the sprite's own, as unit vectors on the screen.
-void describe_sprite(vec4 turn, vec4 rest, vec4 axes, float pixel, float faintness) {
+// `axes` are the sprite's own, as unit vectors on the screen. Returns its reach.
+float describe_sprite(vec4 turn, vec4 rest, vec4 axes, float pixel, float faintness) {
 	vec2 to_sun = vec2(dot(axes.xy, u_to_sun.xy), dot(axes.zw, u_to_sun.xy));
 	Traits traits = sprite_traits(Sprite(fetch(u_settings), pixel, turn.z, turn.w, rest.z, to_sun));
 	vec4 color = fetch(u_colors);
@@ -41,4 +41,5 @@ void describe_sprite(vec4 turn, vec4 rest, vec4 axes, float pixel, float faintne
 	v_a = traits.a;
 	v_b = traits.b;
 	v_c = traits.c;
+	return traits.reach;
 }

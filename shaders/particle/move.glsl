@@ -8,8 +8,12 @@
 void grow(inout Particle p, float dt) {
 	float onset = growth_onset(p);
 	float logarithm = log((1.0 + onset * (p.age + 0.5 * dt)) / (1.0 + onset * max(p.age - 0.5 * dt, 0.0)));
-	p.grown = min(p.grown * exp2(growth_exponential(p) * dt), vec2(1e12));
+	p.grown *= exp2(growth_exponential(p) * dt);
+	p.grown /= max(p.grown.x * 1e-12, 1.0);
 	p.grown.y += growth_linear(p) * dt + growth_logarithmic(p) * logarithm;
+	// Held at the limits, so that it turns back as soon as its growth does.
+	float size = look_size(p) * p.grown.x + p.grown.y;
+	p.grown = (p.grown - vec2(0.0, min(size, 0.0))) * (size > growth_limit(p) ? growth_limit(p) / size : 1.0);
 }
 #endif
 

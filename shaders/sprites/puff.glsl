@@ -12,21 +12,24 @@ Traits sprite_traits(Sprite s) {
 	float erosion = s.settings.w;
 	vec2 corner = fract(s.chance * vec2(61.0, 4093.0) + vec2(0.0, 0.45 * time / BILLOWS_IN_TEXTURE));
 	float phase = s.chance * 100.0 + 1.7 * time;
+	float eaten = 0.6 * erosion * s.life_fraction;
 	return Traits(
 		vec4(corner, 0.8 * span, 0.3 * span),
 		vec4(vec2(cos(phase), sin(phase)) * 0.4 * span, s.to_sun * 0.17 * span),
-		vec4(-0.1 - 0.6 * erosion * s.life_fraction, edge(s, 3.0 * soft_edge).x, s.to_sun));
+		vec4(1.25 - eaten, edge(s, 3.0 * soft_edge).x, s.to_sun),
+		sqrt(1.0 - eaten / 1.25));
 }
 
 float billow(vec2 place) {
-	return 1.9 * texture(u_noise, place).r;
+	return 1.9 * texture(u_noise, place).r - 1.35;
 }
 
 Texel sprite_texel(Traits t, vec2 at) {
 	float outward = dot(at, at);
 	vec2 place = t.a.xy + at * (t.a.z + t.a.w * outward) + t.b.xy * (at.x * at.y);
 	float here = billow(place);
-	float cover = eased(min((t.c.x + here - 1.25 * outward) * t.c.y, 3.0 - 3.0 * outward));
+	float ball = t.c.x - 1.25 * outward;
+	float cover = eased(min((ball + here) * t.c.y, 2.4 * ball));
 	float facing = 1.7 * (here - billow(place + t.b.zw)) + 1.5 * dot(at, t.c.zw);
 	return Texel(vec3(cover), cover, facing);
 }

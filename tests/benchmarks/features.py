@@ -131,6 +131,8 @@ def files():
             "sprite": {"kind": "texture", "file": str(picture), "columns": 8, "rows": 8}
         }
         parts["mesh of 327,680 triangles"] = {"shape": {"kind": "mesh", "file": str(model)}}
+        trimesh.creation.icosphere(7).export(text := Path(folder, "large.obj"))
+        parts["the same as OBJ"] = {"shape": {"kind": "mesh", "file": str(text)}}
         for name, part in parts.items():
             effect = billow.Effect.model_validate({"name": "x", "emitters": [emitter(count=1, **part)]})
 
@@ -140,7 +142,10 @@ def files():
                     player.image(64, 64)
 
             result[name] = median_ms(
-                first_picture, 3, 1, lambda: [os.utime(f, ns=(0, time.time_ns())) for f in (picture, model)]
+                first_picture,
+                3,
+                1,
+                lambda: [os.utime(f, ns=(0, time.time_ns())) for f in (picture, model, text)],
             )
     return result
 

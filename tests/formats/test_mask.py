@@ -50,6 +50,7 @@ def paletted():
         ("photo.jpg", Image.fromarray(BLOCK).convert("RGB")),
         ("old.TGA", with_alpha(BLOCK)),
         ("web.webp", with_alpha(BLOCK)),
+        ("float.tiff", Image.fromarray(BLOCK / np.float32(255))),
         ("game.dds", with_alpha(BLOCK)),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -128,3 +129,9 @@ def test_the_picture_is_a_layer_where_its_particles_are_born(layer, centre, tmp_
     assert image[100, 90].tolist() == centre
     rows, columns = np.nonzero(image.max(2) > 60)
     assert (rows.min(), rows.max(), columns.min(), columns.max()) == (75, 124, 65, 114)
+
+
+def test_too_many_particles_on_dots_are_refused_at_once():
+    shape = {"kind": "mask", "file": "billow:spike-dots.png", "mode": "dots"}
+    with pytest.raises(billow.EffectError, match="its 73 dots make up to"):
+        billow.Player(effect(emitter(shape=shape, emission={"rate": 1e5})))

@@ -60,7 +60,7 @@ def test_code_that_divides_by_zero_spoils_only_its_own_particles():
 def test_a_compile_error_gives_its_line():
     code = {"step": "/* two\nlines */ for (int i = 0;\ni < 2; i++) {}\nvelocity.x = nothing;"}
     with pytest.raises(billow.EffectError, match=r"emitter 'test', code\.step, line 4: .*nothing"):
-        particles(emitter(count=1, code=code), 1)
+        particles(emitter(count=1, code=code), 0)
 
 
 @pytest.mark.parametrize(
@@ -91,6 +91,8 @@ def test_each_driver_way_of_giving_a_line(log):
         "// hidden\rwhile (true) {}",
         "} void other() {",
         "float many[99999999];",
+        "float a = max(1.0, 2.0), many[99999999];",
+        "float[99999999] many;",
         "if (alive) {",
     ],
 )
@@ -102,7 +104,7 @@ def test_code_that_could_hang_is_refused(source):
 
 
 def test_harmless_words_are_let_through():
-    assert guard("float meanwhile = 1.0; // while é for\nvelocity[0] = float(data[1]);").rounds == 0
+    assert guard("float meanwhile = 1.0; // while é for\nfloat k = data[0], j = max(k, data[1]);").rounds == 0
 
 
 def test_birth_code_sees_the_world_also_in_a_space_that_moves():

@@ -87,3 +87,32 @@ def test_moving_the_origin_moves_the_living():
         player.seek(1)
         player.origin = (1e11, 2, 0)
         assert player.particles()["position"].tolist() == [[1e11, 2, 0]]
+
+
+@pytest.mark.parametrize("kind", ["puff", "fire"])
+def test_an_event_position_stands_in_for_the_input_that_places_the_effect(kind):
+    place = {"kind": "vector", "name": "place", "keys": [(0, (0, 0, 0)), (10, (100, 0, 0))]}
+    steered = emitter(count=1, emission={"puff_count": 1}, placement={"position": {"input": "place"}})
+    found = particles(
+        effect(steered, inputs=[place], events=[{"kind": kind, "time": 5, "position": (1, 0, 0)}]), 6
+    )
+    assert found["position"][:, 0].tolist() == [0, 1]
+
+
+def test_an_earlier_set_leaves_a_later_one_on_the_timeline():
+    with billow.Player(effect(emitter(emission={"rate": driven("a", 10)}), inputs=[number("a")])) as player:
+        for time, value in ((3, 0), (1, 2)):
+            player.seek(time)
+            player.set("a", value)
+        player.seek(5)
+        assert len(player.particles()) == 10 + 40
+
+
+@pytest.mark.parametrize("space", ["world", "local"])
+def test_a_turning_emitter_gives_its_outlets_a_velocity(space):
+    turn = {"kind": "vector", "name": "turn", "keys": [(0, (0, 0, 0)), (10, (0, 3600, 0))]}
+    placement = {"rotation": {"input": "turn"}, "outlets": [(2, 0, 0)], "space": space}
+    (found,) = particles(
+        effect(emitter(count=1, launch={"inherit": 1}, placement=placement), inputs=[turn]), 1
+    )
+    assert_allclose(found["velocity"], (0, 0, -4 * np.pi), atol=2e-3)

@@ -92,6 +92,13 @@ def test_buoyancy(density, air, acceleration):
         ({"logarithmic": 2, "onset": 10}, 0.5 + 2 * np.log(26.1)),
         ({"linear": 2, "limit": 3}, 3),
         ({"linear": -2}, 0),
+        (
+            {
+                "linear": {"base": 1, "over_life": {"keys": [(0, 9), (0.1, -1)], "interpolation": "step"}},
+                "limit": 3,
+            },
+            1.49,
+        ),
     ],
 )
 def test_growth(growth, size):

@@ -36,6 +36,12 @@ BUSY = effect(
         placement={"parent": "busy"},
         timing={"step_rate": 50},
     ),
+    emitter(
+        "sparks",
+        emission={"trigger": {"emitter": "rider", "count": driven("gust")}},
+        launch={"life": driven("gust", 0.2)},
+    ),
+    emitter("ash", emission={"trigger": {"emitter": "sparks", "count": 1}}, launch={"life": 0.5}),
     inputs=[number("power", keys=[(0.5, 1), (1.5, 2)]), number("gust")],
     copies=2,
 )

@@ -80,3 +80,36 @@ def test_a_bad_mesh_is_named(name, content, tmp_path):
     (tmp_path / name).write_text(content)
     with pytest.raises(billow.EffectError, match=rf"shape\.file: .*{name}"):
         born({"kind": "mesh", "file": str(tmp_path / name)})
+
+
+@pytest.mark.parametrize(
+    ("text", "middle"),
+    [
+        (
+            "".join(
+                f"o {x}\nv {x} 0 0\nv {x} 0 1\nv {x + 1} 0 1\nv {x + 1} 0 0\nf -4 -3 -2 -1\n" for x in (0, 5)
+            ),
+            (3, 0.5),
+        ),
+        (
+            "v 1 0 0\nv 0 0 0\nv 0 0 1\nv .2 0 1\nv .2 0 .2\nv 1 0 .2\nf 1/1 2/1 3/1 4/1 5/1 6/1",
+            (0.3222, 0.3222),
+        ),
+        ("\ufeffv\t0\t0\t0\r\nv 0 0 3 # é\r\nv 3 0 0 1 0 0\r\nf 1//1 \\\r\n2//1 3//1\r\n", (1, 1)),
+    ],
+    ids=["relative indices", "concave face", "as Windows saves it"],
+)
+def test_obj_files_as_programs_write_them(text, middle, tmp_path):
+    (tmp_path / "a.obj").write_bytes(text.encode())
+    position, velocity = born({"kind": "mesh", "file": str(tmp_path / "a.obj")})
+    assert position[:, ::2].mean(0) == pytest.approx(middle, rel=0.02)
+    assert velocity[:, 1].min() > 0.999
+
+
+def test_a_gltf_names_its_buffer_by_uri(tmp_path):
+    parts = trimesh.exchange.gltf.export_gltf(trimesh.creation.box(), merge_buffers=True)
+    (tmp_path / "my box.bin").write_bytes(parts["gltf_buffer.bin"])
+    (tmp_path / "a.gltf").write_bytes(parts["model.gltf"].replace(b"gltf_buffer", b"my%20box"))
+    assert np.abs(born({"kind": "mesh", "file": str(tmp_path / "a.gltf")})[0]).max() == pytest.approx(
+        0.5, abs=1e-4
+    )

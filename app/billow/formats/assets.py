@@ -20,7 +20,10 @@ from billow.formats.mask import EmptyMaskError, Pixels, mask_patches
 from billow.formats.mesh import mesh_patches
 from billow.formats.patches import Patches
 from billow.formats.sheet import Sheet
+from billow.model import limits
+from billow.model.bounds import input_spans, most_alive
 from billow.model.effect import Effect
+from billow.model.emitter import Emitter
 from billow.model.errors import EffectError, spell_path
 from billow.model.node import Address, references
 from billow.model.shapes import MaskShape, MeshShape, Shape
@@ -148,10 +151,23 @@ def problems(effect: Effect) -> list[Problem]:
             return False
         return True
 
+    def fits(emitter: Emitter) -> None:
+        shape = emitter.shape
+        if (
+            isinstance(shape, MaskShape | MeshShape)
+            and (dots := len(patches(shape)))
+            and getattr(shape, "mode", "") == "dots"
+        ):
+            count = dots * most_alive(effect.layers, emitter, input_spans(effect.inputs))
+            if count > limits.PARTICLES:
+                raise EffectError(
+                    f"its {dots:,} dots make up to {count:,.0f} particles; the most is {limits.PARTICLES:,}"
+                )
+
     for index, emitter in enumerate(effect.emitters):
         shape, sprite = emitter.shape, emitter.sprite
         if emitter.enabled and isinstance(shape, MaskShape | MeshShape):
-            attempt(("emitters", index, "shape", "file"), patches, shape)
+            attempt(("emitters", index, "shape", "file"), fits, emitter)
         if emitter.enabled and isinstance(sprite, TextureSprite):
             place = ("emitters", index, "sprite")
             if not sprite.atlas or attempt((*place, "atlas"), atlas, sprite.atlas):

@@ -32,6 +32,8 @@ def load(source: str | os.PathLike[str]) -> Effect:
 
 def save(effect: Effect, path: str | os.PathLike[str]) -> None:
     """Writes an effect file atomically. Raises EffectError."""
+    if not isinstance(effect, Effect):
+        raise EffectError(f"expected an effect, as billow.load() returns, got {shorten(effect)}")
     folder = Path(os.path.realpath(path)).parent
     data = _relink(effect, lambda file: _relative(Path(file), folder)).model_dump(mode="json")
     write_atomically(Path(path), (_layout(data) + "\n").encode())

@@ -34,6 +34,8 @@ def read_image(path: Path) -> NDArray[np.uint8]:
 
 
 def _rgba(image: Image.Image) -> NDArray[np.uint8]:
+    if image.mode == "F":
+        image = Image.fromarray(np.rint(np.nan_to_num(np.asarray(image)).clip(0, 1) * 255).astype(np.uint8))
     if image.mode.startswith("I;16"):
         # Pillow would clip these at 255, rather than scale them.
         levels = np.asarray(image)
@@ -50,7 +52,8 @@ def brightness(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
 
 
 def has_alpha(pixels: NDArray[np.uint8]) -> bool:
-    return bool(pixels[..., 3].min() < 255)
+    """Whether any of it is at least half transparent. A stray pixel of 254 does not count."""
+    return bool(pixels[..., 3].min() <= 128)
 
 
 def format_of(path: Path) -> str:

@@ -31,14 +31,17 @@ class Device:
         GL.glDisable(GL.GL_DITHER)
         GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
 
-    def use(self, sources: tuple[str, str], uniforms: Mapping[str, Any]) -> None:
-        """Selects the program with this vertex and fragment text, which is compiled on first use."""
+    def program(self, sources: tuple[str, str]) -> Program:
+        """The program with this vertex and fragment text, which is compiled on first use."""
         if sources not in self._programs:
             self._programs[sources] = Program(*sources)
             if len(self._programs) > _PROGRAMS_KEPT:
                 self._programs.popitem(last=False)[1].close()
         self._programs.move_to_end(sources)
-        self._programs[sources].use(uniforms)
+        return self._programs[sources]
+
+    def use(self, sources: tuple[str, str], uniforms: Mapping[str, Any]) -> None:
+        self.program(sources).use(uniforms)
 
     def set_block(self, values: NDArray[np.float32]) -> None:
         """Fills the one uniform block that programs may have."""

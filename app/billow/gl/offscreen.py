@@ -1,5 +1,6 @@
 """An OpenGL context with no window, shared by the whole process."""
 
+import os
 import sys
 import threading
 from collections.abc import Iterator
@@ -9,10 +10,12 @@ from typing import Any
 
 from billow.gl import no_opengl
 from billow.gl.device import Device
+from billow.model.errors import GraphicsError
 
 _PLATFORM_DEVICE = 0x313F
 _PLATFORM_SURFACELESS = 0x31DD
 _lock = threading.Lock()
+_abandoned: list[Any] = []
 
 
 class _EglContext:
@@ -95,11 +98,11 @@ class _QtContext:
 
 
 @cache
-def _shared() -> tuple[_EglContext | _QtContext, Device]:
+def _shared() -> tuple[_EglContext | _QtContext, Device, int]:
     context = _QtContext() if sys.platform in ("darwin", "win32") else _EglContext()
     context.take()
     try:
-        return context, Device()
+        return context, Device(), os.getpid()
     finally:
         context.release()
 
@@ -108,9 +111,18 @@ def _shared() -> tuple[_EglContext | _QtContext, Device]:
 def offscreen() -> Iterator[Device]:
     """Makes the context current. It is released afterwards, so that windows and other threads can draw."""
     with _lock:
-        context, device = _shared()
+        context, device, process = _shared()
+        if process != os.getpid():
+            raise GraphicsError('OpenGL does not survive a fork. Start workers with get_context("spawn").')
         context.take()
         try:
+            while _abandoned:
+                _abandoned.pop().close()
             yield device
         finally:
             context.release()
+
+
+def close_later(*resources: Any) -> None:
+    """They are closed when the context is next current. This is safe to call from the garbage collector."""
+    _abandoned.extend(resources)

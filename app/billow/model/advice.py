@@ -48,7 +48,9 @@ def _about_smoke(effect: Effect, emitter: Emitter, spans: Spans) -> Iterator[tup
     if span_of(emitter.launch, "life", spans)[1] < 1:
         yield "launch.life", "Smoke that lives under 1 s flickers.", "Give it 2 s or more."
     curve = look.size.over_life
-    if not (curve and curve.span()[1] > curve(0.0)) and not any(d.influence for d in look.size.drivers):
+    if not (
+        look.growth or (curve and curve.span()[1] > curve(0.0)) or any(d.influence for d in look.size.drivers)
+    ):
         yield "look.size", "Smoke that does not grow looks solid.", "Add a rising curve over life."
     if span_of(look, "spin", spans) == (0, 0):
         yield "look.spin", "Smoke that does not tumble looks pasted on.", "Try -25 to 25 °/s."

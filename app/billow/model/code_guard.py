@@ -33,6 +33,29 @@ class Guarded:
     """The words and signs that one run goes through."""
 
 
+class _Declarations:
+    """Tells the [ of an array's declaration from the [ of an index, one word at a time."""
+
+    def __init__(self) -> None:
+        self._previous = ""
+        self._depth: int | None = None
+        """Of brackets, since the declaration began."""
+        self._naming = False
+
+    def is_array(self, word: str) -> bool:
+        after_type, self._previous = bool(_TYPE.fullmatch(self._previous)), word
+        if after_type and word[0].isalpha():
+            self._depth, self._naming = 0, True
+        elif word == "[" and (after_type or self._naming):
+            return True
+        elif word == ";":
+            self._depth, self._naming = None, False
+        elif self._depth is not None:
+            self._depth += (word in "([") - (word in ")]")
+            self._naming = word == "," and self._depth == 0 if word in "=," else self._naming
+        return False
+
+
 class CodeError(ValueError):
     def __init__(self, line: int, problem: str) -> None:
         super().__init__(f"line {line}: {problem}")
@@ -45,7 +68,7 @@ def guard(source: str) -> Guarded:
     text = _COMMENT.sub(lambda found: " " + "\n" * found[0].count("\n"), re.sub(r"\r\n?", "\n", source))
     repeats, pieces = [1], []
     rounds = work = position = 0
-    declaring = False
+    declarations = _Declarations()
     while token := _TOKEN.search(text, position):
         word, end = token[0], token.end()
         problem = _forbidden(word)
@@ -65,11 +88,8 @@ def guard(source: str) -> Guarded:
             repeats.append(repeats[-1])
         elif word == "}":
             repeats.pop()
-        elif word == "[" and declaring:
-            problem = "arrays, and [ ] in a declaration, are not allowed; use .x, .y, .z and .w"
-        if _TYPE.fullmatch(word):
-            declaring = not text[end:].lstrip().startswith("(") or declaring
-        declaring = declaring and word != ";"
+        if declarations.is_array(token[0]):
+            problem = "arrays are not allowed"
         if not repeats:
             problem = "this } closes nothing"
         elif (work := work + repeats[-1]) > MOST_WORK or rounds > MOST_ROUNDS:

@@ -7,10 +7,10 @@ from typing import Literal, Self
 from pydantic import model_validator
 
 from billow.model import limits
-from billow.model.bounds import Spans, input_spans, most_alive
+from billow.model.bounds import Spans, input_spans, most_alive, span_of
 from billow.model.emitter import Emitter, ancestry, lineage
 from billow.model.errors import EffectError, explained, shorten, spell_path, suggest
-from billow.model.events import Event
+from billow.model.events import Event, Fire, Puff
 from billow.model.inputs import ChoiceInput, Input
 from billow.model.node import Name, Node, Number, Whole, field, references, walk
 from billow.model.stage import Stage
@@ -61,20 +61,23 @@ class Effect(Node):
         for _, name, _ in references(event, "emitter"):
             if name not in self.layers:
                 raise EffectError(f"no emitter named {name!r}; {suggest(name, self.layers)}")
-        for name, value in getattr(event, "inputs", {}).items():
-            self.input_set_to(name, value)
+        self.inputs_set_to(getattr(event, "inputs", {}))
 
-    def input_set_to(self, name: str, value: object) -> Input:
-        """The named input, held at `value`. Raises EffectError if either does not suit this effect."""
-        knob = self.knobs.get(name)
-        if knob is None:
-            raise EffectError(f"{self.name} has no input named {shorten(name)}; {suggest(name, self.knobs)}")
-        with explained(f"input {name!r}"):
-            return knob.model_validate({**vars(knob), "value": value, "keys": ()})
+    def inputs_set_to(self, values: Mapping[str, object]) -> list[Input]:
+        """The named inputs, each held at its value. Raises EffectError if any does not suit this effect."""
+        if not isinstance(values, Mapping):
+            raise EffectError(f"expected inputs as a dict of names and values, got {shorten(values)}")
+        knobs, held = self.knobs, []
+        for name, value in values.items():
+            if name not in knobs:
+                raise EffectError(f"{self.name} has no input named {shorten(name)}; {suggest(name, knobs)}")
+            with explained(f"input {name!r}"):
+                held.append(knobs[name].model_validate({**vars(knobs[name]), "value": value, "keys": ()}))
+        return held
 
     def with_inputs(self, values: Mapping[str, object]) -> Self:
         """This effect with some inputs held at other values."""
-        knobs = self.knobs | {name: self.input_set_to(name, value) for name, value in values.items()}
+        knobs = self.knobs | {knob.name: knob for knob in self.inputs_set_to(values)}
         with explained():
             return self.model_validate({**vars(self), "inputs": tuple(knobs.values())})
 
@@ -85,7 +88,7 @@ class Effect(Node):
         self._check_tables()
         self._check_chains()
         self._check_events()
-        self.check_size(input_spans(self.inputs))
+        self.check_size(input_spans(self.inputs), sum(isinstance(event, Fire) for event in self.events))
         return self
 
     def _check_names(self) -> None:
@@ -142,11 +145,18 @@ class Effect(Node):
             except EffectError as error:
                 raise ValueError(f"events[{index}]: {error}") from None
 
-    def check_size(self, spans: Spans) -> None:
-        """Raises EffectError if inputs within these spans could make too many particles."""
+    def check_size(self, spans: Spans, fires: int) -> None:
+        """Raises EffectError if inputs in these spans, and so many fires, could make too many particles."""
         total, layers = 0.0, self.layers
+        strongest = max((event.strength for event in self.events if isinstance(event, Puff)), default=0.0)
         for index, emitter in enumerate(self.emitters):
-            total += most_alive(layers, emitter, spans)
+            total += most_alive(layers, emitter, spans) * (1 + min(fires, self.copies))
+            if emitter.enabled and strongest:
+                total += (
+                    strongest
+                    * span_of(emitter.emission, "puff_count", spans)[1]
+                    * len(emitter.placement.outlets)
+                )
             if total > limits.PARTICLES:
                 raise EffectError(
                     f"emitters[{index}].emission: up to {total:,.0f} particles would be alive at once; "

@@ -99,6 +99,8 @@ class Triple(Node):
 
     @classmethod
     def expand(cls, data: Any) -> Any:
+        if isinstance(data, str | int | float):
+            raise ValueError(f"expected three numbers, such as [1, 0.5, 0], got {shorten(data)}")
         return {"value": data} if isinstance(data, list | tuple) else data
 
     def shorthand(self, fields: dict[str, Any]) -> Any:

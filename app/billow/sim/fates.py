@@ -18,7 +18,7 @@ from billow.sim.runner import Runner
 from billow.sim.schedule import check_size
 
 OCCASION = np.dtype(
-    [("time", np.int64), ("id", np.int64), ("hit", np.int64)]
+    [("time", np.int64), ("id", np.int64), ("hit", np.int64), ("born", np.int64)]
     + [(name, np.float64, 3) for name in ("position", "velocity", "normal", "color")]
 )
 # A batch costs a wait for the GPU, so a playback works out about this many particles at a time.
@@ -56,13 +56,23 @@ class Fates:
         return found[np.lexsort((found["hit"], found["id"], found["time"]))]
 
     def forget_from(self, time: int) -> None:
-        self._known = None
+        plan = self._plan
+        if plan.code.terms.live.vectors or plan.frame.links:
+            self._known = None
+        elif self._known and (step := plan.clock.step_at(time)) < self._known[1]:
+            # Nothing that happens later can change the fate of those born already.
+            self._batches = [
+                b[b["born"] < step] if len(b) and b["born"].max() >= step else b for b in self._batches
+            ]
+            self._known = self._known[0], step
         self._plan.forget_from(time)
         if self._earlier:
             self._earlier.forget_from(time)
 
     def refresh(self) -> bool:
-        return self._plan.refresh() | bool(self._earlier and self._earlier.refresh())
+        changed = self._plan.refresh() | bool(self._earlier and self._earlier.refresh())
+        self._known = None if changed else self._known
+        return changed
 
     def close(self) -> None:
         self._runner.close()
@@ -98,9 +108,10 @@ class Fates:
         if len(births):
             found["time"] = births.time + np.rint(state["end"][:, 0].clip(min=0) * SECOND).astype(np.int64)
             found["id"], found["hit"], found["color"] = births.id, max(hit - 1, 0), state["seen"]
+            found["born"] = births.step
             position, rotation = plan.frame.at(found["time"])
             found["position"] = position + quaternion.rotate(rotation, place[kept])
-            found["velocity"] = plan.frame.velocity(found["time"]) + quaternion.rotate(
+            found["velocity"] = plan.frame.velocity(found["time"], place[kept]) + quaternion.rotate(
                 rotation, state["velocity"]
             )
             found["normal"] = quaternion.rotate(rotation, state["normal"]) if hit else (0, 1, 0)

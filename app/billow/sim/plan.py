@@ -106,9 +106,10 @@ class Plan:
         if self._dots > 1:
             records[0, :, 3] = births.place // len(self._outlets)
         if self.pages > 1:
-            moments = self._caused(
-                self._at_birth(self._moments(births.time, births.time), births.time), births
-            )
+            moments = self._moments(births.time, births.time)
+            if len(self._outlets) > 1:
+                moments = replace(moments, outlet=self._outlets[births.place % len(self._outlets)])
+            moments = self._caused(self._at_birth(moments, births.time), births)
             if self.code.moving_births:
                 anchors = moments.birth_position
                 records[1, :, :3] = fixed_point(anchors)
@@ -134,7 +135,7 @@ class Plan:
             "frame_position": self.frame.moves,
             "frame_rotation": self.frame.turns,
             "outlet": len(self._outlets) > 1,
-            "carried": self.within.moves or trigger,
+            "carried": self.within.moves or self.within.turns or trigger,
             "birth_tint": trigger and trigger.inherit_color,
         }
         inputs = (self.timeline.varying | puffed) & self._inputs
@@ -151,13 +152,13 @@ class Plan:
 
     def _at_birth(self, moments: Moments, times: Ints) -> Moments:
         position, rotation = self.within.at(times)
-        carried = self.within.velocity(times) if self.emitter.launch.inherit else moments.carried
+        carried = (
+            self.within.velocity(times, moments.outlet) if self.emitter.launch.inherit else moments.carried
+        )
         return replace(moments, birth_position=position, birth_rotation=rotation, carried=carried)
 
     def _caused(self, moments: Moments, births: Births) -> Moments:
         """Puts in what is particular to each birth."""
-        if len(self._outlets) > 1:
-            moments = replace(moments, outlet=self._outlets[births.place % len(self._outlets)])
         table, row = births.causes, births.cause
         if not table["placed"].any() and table["puff"].max() < 0:
             return moments
@@ -173,11 +174,14 @@ class Plan:
             if ("birth_rotation",) in self._varying
             else quaternion.NONE
         )
-        resting, upright = Pose(self.pose.links, self.cycle, None).at(births.time, travelling=False)
+        bare, is_puff = Pose(self.pose.links, self.cycle, None), (table["puff"] >= 0)[row, None]
+        resting, upright = bare.at(births.time, travelling=False)
+        if is_puff.any():
+            resting = np.where(is_puff, bare.at(births.time, travelling=False, steered=False)[0], resting)
         place = table["position"][row] + quaternion.rotate(turn, resting) - moments.frame_position
         kick = table["kick"][row]
         kick[:, :3] = quaternion.rotate(to_frame, kick[:, :3])
-        aimed = placed & (table["puff"] < 0)[row, None] & (turn is not quaternion.NONE)
+        aimed = placed & ~is_puff & (turn is not quaternion.NONE)
         return replace(
             moments,
             rows=rows,

@@ -72,13 +72,15 @@ class Link:
             or self.placement.rotation.input in self._timeline.varying
         )
 
-    def at(self, times: Ints, ahead: float, travelling: bool) -> Placing:
+    def at(self, times: Ints, ahead: float, travelling: bool, steered: bool) -> Placing:
         rows = self._timeline.rows(self.inputs, times, times, ahead)
 
         def read(point: Point) -> Floats:
             return rows[point.input] if point.input else np.array([point.value])
 
         position, turn = read(self.placement.position), self.placement.rotation
+        if self.placement.position.input and not steered:
+            position = np.zeros((1, 3))
         rotation = quaternion.from_degrees(read(turn)) if turn.input else self._rotation
         if (travel := self.travel) and travelling:
             further = travel.speed(travel.cycle.clock.step_at(times)) * ahead if ahead else 0.0
@@ -115,21 +117,31 @@ class Pose:
         plain = not any(link.inputs for link in self.links) and not any(link.turns for link in self.links[1:])
         return travels[0] if len(travels) == 1 and plain else None
 
-    def at(self, times: Ints, ahead: float = 0.0, *, travelling: bool = True) -> Placing:
-        """`ahead` looks on by an instant, but past no jump. Without `travelling`, paths are left out."""
+    def at(
+        self, times: Ints, ahead: float = 0.0, *, travelling: bool = True, steered: bool = True
+    ) -> Placing:
+        """`ahead` looks on by an instant, but past no jump.
+
+        Without `travelling`, paths are left out. Without `steered`, and in a fired copy, so is the input that
+        places the outermost emitter: the event's own position stands in for it.
+        """
+        steered = steered and not self._copy
         if (removed := self._cycle.removed_at) is not None:
             times = np.minimum(times, removed)
-        placings = [link.at(times, ahead, travelling) for link in self.links] + self._copy
+        placings = [
+            link.at(times, ahead, travelling, steered or link is not self.links[-1]) for link in self.links
+        ] + self._copy
         position, rotation = placings[0] if placings else (np.zeros((1, 3)), quaternion.NONE)
         for outer in placings[1:]:
             position, rotation = inside(outer, (position, rotation))
         return position, rotation
 
-    def velocity(self, times: Ints) -> Floats:
-        """A jump has none, so it hands none on and leaves no trail."""
-        if not self.moves:
+    def velocity(self, times: Ints, points: Floats | None = None) -> Floats:
+        """Of the emitter, or of points fixed in it. A jump has none, so it leaves no trail."""
+        if not (self.moves or (self.turns and points is not None)):
             return np.zeros((1, 3))
-        velocity = (self.at(times, _INSTANT)[0] - self.at(times)[0]) / _INSTANT
+        fixed = np.zeros((1, 3)) if points is None or not self.turns else points, quaternion.NONE
+        velocity = (inside(self.at(times, _INSTANT), fixed)[0] - inside(self.at(times), fixed)[0]) / _INSTANT
         removed = self._cycle.removed_at
         return velocity if removed is None else velocity * (times < removed)[:, None]
 

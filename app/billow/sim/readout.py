@@ -50,7 +50,13 @@ def _read(stepper: Stepper, dtype: np.dtype[Any], sight: Sight) -> NDArray[Any]:
     table["emitter"], table["id"] = plan.emitter.name, pool.ids()[shown]
     table["age"], table["life"], table["size"] = place[:, 3], motion[:, 3], rest[shown, 0]
     table["position"] = (anchors[shown] if len(anchors) > 1 else anchors) + place[:, :3]
-    table["velocity"] = motion[:, :3] + plan.frame.velocity(now)
+    position, rotation = plan.frame.at(now)
+    in_frame = (
+        quaternion.rotate(quaternion.inverse(rotation), table["position"] - position)
+        if plan.frame.turns
+        else None
+    )
+    table["velocity"] = motion[:, :3] + plan.frame.velocity(now, in_frame)
     color[:, :3] = to_srgb(color[:, :3])
     table["color"] = color
     return table

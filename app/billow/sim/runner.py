@@ -25,6 +25,8 @@ _PATCHES_IN_A_ROW = 256
 
 class Runner:
     def __init__(self, device: Device, plan: Plan) -> None:
+        if plan.emitter.code:
+            _check_code(device, plan)
         self.plan, self._device = plan, device
         self.pool = Pool(0, plan)
         self._table = Texture(1, 1)
@@ -103,9 +105,12 @@ class Runner:
             "u_rate": plan.clock.rate,
         }
         self._device.set_block(plan.constants)
-        try:
-            self._device.use(plan.code.program(shader, defines), {**shared, **uniforms})
-        except CompileError as error:
-            if plan.emitter.code is None:
-                raise
-            raise CustomCodeError(plan.emitter.name, *first_complaint(error.log)) from None
+        self._device.use(plan.code.program(shader, defines), {**shared, **uniforms})
+
+
+def _check_code(device: Device, plan: Plan) -> None:
+    """Every pass holds both pieces of custom code, so one compile finds their errors, before any birth."""
+    try:
+        device.program(plan.code.program("sim/step.frag"))
+    except CompileError as error:
+        raise CustomCodeError(plan.emitter.name, *first_complaint(error.log)) from None

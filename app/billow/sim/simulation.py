@@ -9,6 +9,7 @@ from billow.gl.device import Device
 from billow.model.curve import Floats
 from billow.model.effect import Effect
 from billow.model.emitter import Emitter, ancestry, lineage
+from billow.model.errors import BillowError
 from billow.model.events import Event
 from billow.sim.clock import nanoseconds
 from billow.sim.cycle import Copy
@@ -96,8 +97,13 @@ class Simulation:
         if trigger and (source := self.effect.layers[trigger.emitter]).enabled:
             runner, earlier = self._build(source, copy, watched=True)
             fates = Fates(runner, trigger, earlier)
-        plan = Plan(self.effect, emitter, self.timeline, copy, fates.between if fates else None, watched)
-        return Runner(self._device, plan), fates
+        try:
+            plan = Plan(self.effect, emitter, self.timeline, copy, fates.between if fates else None, watched)
+            return Runner(self._device, plan), fates
+        except BillowError:
+            if fates:
+                fates.close()
+            raise
 
 
 def _sources(effect: Effect, name: str) -> list[list[Emitter]]:

@@ -58,9 +58,9 @@ class _Track:
         return bool(self._splines) or len(self._set_times) > 0
 
     def set_from(self, time: int, row: Floats) -> None:
-        kept = np.searchsorted(self._set_times, time)
-        self._set_times = np.append(self._set_times[:kept], time)
-        self._set_rows = np.vstack([self._set_rows[:kept], row])
+        place = np.searchsorted(self._set_times, time, side="right")
+        self._set_times = np.insert(self._set_times, place, time)
+        self._set_rows = np.insert(self._set_rows, place, row, axis=0)
 
     def rows(self, times: Ints, as_of: Ints, ahead: float) -> Floats:
         rows = self._rows
@@ -104,6 +104,8 @@ class Timeline:
                 self.puffed |= {*rows, *[("birth_position",)] * (event.position is not None)}
                 self.puffed |= {("kick",)} if event.strength != 1 or any(event.throw) else set()
             case Fire():
+                if len(self.fires) < effect.copies:
+                    effect.check_size(self._latest, len(self.fires) + 1)
                 insort(self.fires, TimedFire(time, event), key=attrgetter("time"))
             case Stop() | Remove():
                 effect.check_event(event)
@@ -126,10 +128,10 @@ class Timeline:
             yield ending.time, ending.time + ending.fade
 
     def _widen(self, values: Mapping[str, object], effect: Effect, *, lasting: bool) -> dict[str, Floats]:
-        knobs = [effect.input_set_to(name, value) for name, value in values.items()]
+        knobs = effect.inputs_set_to(values)
         if lasting:
             latest = self._latest | input_spans(knobs)
-            effect.check_size(latest)
+            effect.check_size(latest, len(self.fires))
             self._latest = latest
         rows = {knob.name: np.array(encoded(knob)[0], np.float64) for knob in knobs}
         for name, row in rows.items():

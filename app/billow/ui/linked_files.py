@@ -31,7 +31,8 @@ class LinkedFiles(QObject):
 
     def _follow_document(self) -> None:
         parts = [
-            (emitter.enabled, emitter.shape, emitter.sprite) for emitter in self._document.effect.emitters
+            (emitter.enabled, emitter.shape, emitter.sprite, emitter.emission)
+            for emitter in self._document.effect.emitters
         ]
         if parts != self._parts:
             self._parts = parts
