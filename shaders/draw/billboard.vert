@@ -1,5 +1,5 @@
-// Covers a sprite that faces the camera with a point (CORNERS 1), a square or an octagon. The fragment shader
-// does the rest from the pixel's position, so all three give the same picture.
+// Covers a sprite that faces the camera with a point (CORNERS 1), a square or an octagon, which all give the
+// same picture.
 #include "draw/vertex.glsl"
 
 void main() {
@@ -19,17 +19,18 @@ void main() {
 	vec2 along = vec2(-across.y, across.x);
 	vec4 axes = vec4(across, along) * mirror(turn).xxyy;
 	float filled = describe_sprite(turn, rest, axes, pixel, true_radius * true_radius * pixel * pixel);
-	v_centre = vec4(centre, rest.x, rest.y * pixel);
-	v_axes = axes * pixel;
-
 	float reach = radius * filled + 0.5;
 #if CORNERS == 1
+	v_centre = vec4(centre, rest.x, rest.y * pixel);
+	v_axes = axes * pixel;
 	// A point vanishes when its centre leaves the screen. From the edge, it still covers what is left to see.
 	vec2 corner = clamp(centre, vec2(0.25), u_pixels - 0.25);
 	gl_PointSize = 2.0 * reach * (ROUND == 1 ? 1.0 : abs(across.x) + abs(across.y));
 #else
 	vec2 outline = polygon_corner() * reach;
-	vec2 corner = centre + (ROUND == 1 ? outline : outline.x * across + outline.y * along);
+	vec2 away = ROUND == 1 ? outline : outline.x * across + outline.y * along;
+	vec2 corner = centre + away;
+	v_at = vec3(dot(axes.xy, away), dot(axes.zw, away), rest.y * away.y) * pixel + vec3(0.0, 0.0, rest.x);
 #endif
 	gl_Position = vec4(corner / u_pixels * 2.0 - 1.0, screen.z > 0.0 ? 0.0 : 2.0, 1.0);
 }

@@ -10,7 +10,7 @@ uniform vec3 u_to_sun;
 out vec4 o_color;
 
 void main() {
-#if BILLBOARD
+#if CORNERS == 1
 	vec2 away = gl_FragCoord.xy - v_centre.xy;
 	vec2 at = OUTPUTS > 3 ? vec2(dot(v_axes.xy, away), dot(v_axes.zw, away)) : away * v_axes.x;
 	float above_ground = v_centre.z + v_centre.w * away.y;
