@@ -5,6 +5,8 @@ python run.py test [...]     the tests; further arguments go to pytest
 python run.py setup          only the set-up, with the developers' tools
 """
 
+from __future__ import annotations
+
 import ctypes
 import hashlib
 import importlib.util

@@ -18,8 +18,7 @@ void main() {
 	vec2 across = vec2(cos(turn.x), sin(turn.x));
 	vec2 along = vec2(-across.y, across.x);
 	vec4 axes = vec4(across, along) * mirror(turn).xxyy;
-	float filled = describe_sprite(turn, rest, axes, pixel, true_radius * true_radius * pixel * pixel);
-	float reach = radius * filled + 0.5;
+	float reach = radius * describe_sprite(turn, rest, axes, pixel, true_radius * true_radius * pixel * pixel);
 #if CORNERS == 1
 	v_centre = vec4(centre, rest.x, rest.y * pixel);
 	v_axes = axes * pixel;

@@ -16,9 +16,9 @@ void main() {
 	vec2 widened = max(SMALLEST_RADIUS / true_radii, 1.0);
 	float pixel = 1.0 / max(min(true_radii.x, true_radii.y), SMALLEST_RADIUS);
 	vec4 axes = vec4(across.xy, along.xy) * (mirror(turn) / lengths).xxyy;
-	float filled = describe_sprite(turn, fetch(u_rests), axes, pixel, 1.0 / (widened.x * widened.y));
+	float reach = describe_sprite(turn, fetch(u_rests), axes, pixel, 1.0 / (widened.x * widened.y));
 
-	vec2 at = polygon_corner() * (filled + 0.5 * pixel);
+	vec2 at = polygon_corner() * reach;
 	vec4 corner = centre + across * (at.x * widened.x) + along * (at.y * widened.y);
 	v_at = vec3(at * mirror(turn), corner.w);
 	gl_Position = in_clip_space(corner.xyz);

@@ -16,7 +16,7 @@ struct Traits {
 	vec4 a;
 	vec4 b;
 	vec4 c;
-	float reach;         // the share of its radius that holds anything, so that the rest need not be drawn
+	float reach;         // how far from the centre, in radii, there is anything to draw
 };
 
 struct Texel {
@@ -29,6 +29,11 @@ struct Texel {
 vec2 edge(Sprite s, float soft_edge) {
 	float steepness = 1.0 / max(soft_edge, s.pixel);
 	return vec2(steepness, 0.5 - 0.5 * soft_edge * steepness);
+}
+
+// The traits of a shape with such an edge. `a` is kept beside the edge.
+Traits edged(vec2 edge, vec2 a, vec4 b) {
+	return Traits(vec4(edge, a), b, vec4(0.0), 1.0 + edge.y / edge.x);
 }
 
 float inside_edge(vec2 edge, float distance) {

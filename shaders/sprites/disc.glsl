@@ -1,5 +1,5 @@
 Traits sprite_traits(Sprite s) {
-	return Traits(vec4(edge(s, s.settings.x), 0.0, 0.0), vec4(0.0), vec4(0.0), 1.0);
+	return edged(edge(s, s.settings.x), vec2(0.0), vec4(0.0));
 }
 
 Texel sprite_texel(Traits t, vec2 at) {

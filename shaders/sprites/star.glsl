@@ -3,7 +3,7 @@ Traits sprite_traits(Sprite s) {
 	// The side from the tip at (0, 1) to the next notch, by its outward normal.
 	vec2 notch = vec2(sin(wedge), cos(wedge)) * s.settings.z;
 	vec2 normal = normalize(vec2(1.0 - notch.y, notch.x));
-	return Traits(vec4(edge(s, s.settings.x), normal), vec4(wedge), vec4(0.0), 1.0);
+	return edged(edge(s, s.settings.x), normal, vec4(wedge));
 }
 
 Texel sprite_texel(Traits t, vec2 at) {

@@ -41,7 +41,7 @@ Traits sprite_traits(Sprite s) {
 	vec2 frame = frame_at(fract(min(start, 0.9999) + played + 1e-5));
 	bool holds = u_play > PLAY_TIMED || (u_play == PLAY_LIFE && frame.x + 1.0 == count && cycles - played < 1.0);
 	vec4 frames = vec4(frame.x, holds ? frame.x : (frame.x + 1.0 < count ? frame.x + 1.0 : 0.0), frame.y, 0.0);
-	return Traits(vec4(edge(s, 0.0), 0.0, 0.0), frames, vec4(0.0), 1.0);
+	return edged(edge(s, 0.0), vec2(0.0), frames);
 }
 
 Texel sprite_texel(Traits t, vec2 at) {

@@ -51,7 +51,8 @@ def frames():
         for quality, target in targets.items():
             ours = measure("api", "frame", workload, count, quality)
             name = f"smoke, `{quality}`" if workload == "smoke" else f"{count:,} sparks"
-            note = f" ({ours['psnr']:.1f} dB)" if "psnr" in ours else f" ({ours['peak_mb']:.0f} MB peak)"
+            note = f" ({ours['psnr']:.1f} dB)" if "psnr" in ours else ""
+            note += f" ({ours['peak_mb']:.0f} MB peak)" * (count == 1_000_000)
             against(name + note, ours["ms"], godot, target)
             against(
                 name + ", in the editor",
