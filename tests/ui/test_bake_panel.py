@@ -114,7 +114,7 @@ def test_errors_are_plain_text_and_leave_nothing(user, panel, tmp_path, monkeypa
         output.choose(tmp_path / name)
         assert problem in finish(user, output)
     output.choose(tmp_path / "s.png")
-    monkeypatch.setattr(job, "_PROGRAM", [str(tmp_path / "missing")])
+    monkeypatch.setattr(job, "billow_command", lambda *arguments: [str(tmp_path / "missing")])
     assert "could not be started" in finish(user, output) and not contents(tmp_path)
 
 

@@ -1,11 +1,11 @@
 """The editor's end of the process that draws thumbnails."""
 
 import json
-import sys
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QProcess, QTimer, Signal
 
+from billow.processes import worker_command
 from billow.ui import thumbnails, widgets
 from billow.ui.thumbnails import Kind
 
@@ -53,7 +53,8 @@ class ThumbnailWorker(QObject):
         self._idle.stop()
         self._current = self._waiting.pop(0)
         if self.process.state() == QProcess.ProcessState.NotRunning:
-            self.process.start(sys.executable, ["-P", "-m", thumbnails.__name__, str(self.folder)])
+            program, *arguments = worker_command(thumbnails.__name__, str(self.folder))
+            self.process.start(program, arguments)
         self.process.write(f"{json.dumps(self._current)}\n".encode())
 
     def _read(self) -> None:

@@ -7,7 +7,6 @@ can be killed at any moment, which is the only way to stop it on Windows.
 import re
 import secrets
 import shutil
-import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,8 +17,8 @@ from billow.formats.atomic import Batch, writing
 from billow.formats.effect_json import save
 from billow.model.effect import Effect
 from billow.model.errors import EffectError
+from billow.processes import billow_command
 
-_PROGRAM = [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-P", "-m", "billow"]
 _LINES_OF_AN_ERROR = 8
 
 
@@ -58,8 +57,10 @@ class Job(QObject):
             self.cancel()
             raise
         self.process.setWorkingDirectory(str(drafts / "files"))
-        arguments = [command, str(drafts / "effect.json"), f"--output={output.name}", "--report", *options]
-        self.process.start(_PROGRAM[0], [*_PROGRAM[1:], *arguments])
+        program, *arguments = billow_command(
+            command, str(drafts / "effect.json"), f"--output={output.name}", "--report", *options
+        )
+        self.process.start(program, arguments)
 
     def cancel(self) -> None:
         """When this returns, the process and its drafts are gone."""
@@ -94,7 +95,7 @@ class Job(QObject):
 
     def _check_start(self, error: QProcess.ProcessError) -> None:
         if self.running and error == QProcess.ProcessError.FailedToStart:
-            self._fail(f"{_PROGRAM[0]} could not be started: {self.process.errorString()}")
+            self._fail(f"{self.process.program()} could not be started: {self.process.errorString()}")
 
     def _fail(self, text: str) -> None:
         self.cancel()

@@ -2,7 +2,6 @@
 
 import base64
 import json
-import sys
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, QProcess, Signal
@@ -10,6 +9,7 @@ from PySide6.QtGui import QImage
 
 from billow.model.camera import Camera
 from billow.model.effect import Effect
+from billow.processes import worker_command
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,8 @@ class Stills(QObject):
             return
         self._sent = _, still = next(iter(self._wanted.items()))
         if self.process.state() == QProcess.ProcessState.NotRunning:
-            self.process.start(sys.executable, ["-P", "-m", f"{__package__}.darkroom"])
+            program, *arguments = worker_command(f"{__package__}.darkroom")
+            self.process.start(program, arguments)
         nodes = {name: getattr(still, name).model_dump(mode="json") for name in ("effect", "camera")}
         self.process.write(json.dumps({**nodes, "time": still.time, "size": still.size}).encode() + b"\n")
 
