@@ -1,11 +1,23 @@
+"""Tests run in Godot's web build. BILLOW_RENDERERS names others: `native`, or a list with commas."""
+
+import os
+from functools import partial
+
 import pytest
 
 from tests.godot import runner
 
+_ASKED = os.environ.get("BILLOW_RENDERERS", "web").replace("native", ",".join(runner.NATIVE_RENDERERS))
+
+
+@pytest.fixture(scope="session", params=_ASKED.split(","))
+def renderer(request):
+    if reason := runner.missing(request.param):
+        pytest.skip(reason)
+    return request.param
+
 
 @pytest.fixture(scope="session")
-def godot():
+def godot(renderer):
     """`runner.run`, on machines that have the engine."""
-    if reason := runner.missing():
-        pytest.skip(reason)
-    return runner.run
+    return partial(runner.run, renderer=renderer)

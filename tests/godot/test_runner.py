@@ -1,3 +1,6 @@
+import pytest
+from PIL import Image
+
 SCENE = """[gd_scene format=3]
 [ext_resource type="Script" path="res://say.gd" id="1"]
 [node name="Red" type="ColorRect"]
@@ -5,6 +8,11 @@ offset_right = 16.0
 offset_bottom = 32.0
 color = Color(1, 0, 0, 1)
 script = ExtResource("1")
+"""
+PICTURE = """[gd_scene format=3]
+[ext_resource type="Texture2D" path="blue.png" id="1"]
+[node name="Blue" type="TextureRect"]
+texture = ExtResource("1")
 """
 SCRIPT = """extends ColorRect
 func _ready() -> void:
@@ -21,3 +29,14 @@ def test_a_run_brings_back_pictures_errors_and_warnings(godot, tmp_path):
     assert run.pictures[2][16, 24].tolist() != [255, 0, 0]
     assert [line.split()[-1] for line in run.errors] == ["broken"]
     assert [line.split()[-1] for line in run.warnings] == ["careful"]
+
+
+@pytest.mark.parametrize("prepare", ["import", "pack"])
+def test_the_editor_imports_pictures(godot, renderer, tmp_path, prepare):
+    if renderer == "web":
+        pytest.skip("the web build has no editor")
+    Image.new("RGB", (16, 16), "blue").save(tmp_path / "blue.png")
+    (tmp_path / "blue.tscn").write_text(PICTURE)
+    run = godot(tmp_path, frames=2, size=(32, 32), shots=[2], prepare=prepare)
+    assert run.pictures[2][8, 8].tolist() == [0, 0, 255]
+    assert not run.errors + run.warnings

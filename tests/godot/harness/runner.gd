@@ -20,18 +20,20 @@ class Images extends ResourceFormatLoader:
 		return ImageTexture.create_from_image(image)
 
 var images := Images.new()
+var uses_images := false
+var page: JavaScriptObject = JavaScriptBridge.get_interface("window") if OS.has_feature("web") else null
 
 func _ready() -> void:
 	process_mode = Node.PROCESS_MODE_ALWAYS
 	var job: Dictionary = JSON.parse_string(FileAccess.get_file_as_string("res://__harness/job.json"))
-	var page := JavaScriptBridge.get_interface("window")
-	if job.images:
+	uses_images = job.images
+	if uses_images:
 		ResourceLoader.add_resource_format_loader(images, true)
 	var packed := load(job.scene) as PackedScene
 	var scene := packed.instantiate() if packed else null
 	if scene == null:
 		push_error("harness: cannot load " + job.scene)
-		page.harnessDone()
+		_finish()
 		return
 	add_child(scene)
 	var view := get_viewport()
@@ -44,6 +46,21 @@ func _ready() -> void:
 	for frame in range(1, int(job.frames) + 1):
 		await RenderingServer.frame_post_draw
 		if float(frame) in job.shots:
-			var png := view.get_texture().get_image().save_png_to_buffer()
-			page.harnessShot(frame, Marshalls.raw_to_base64(png))
-	page.harnessDone()
+			_keep(frame, view.get_texture().get_image())
+	_finish()
+
+func _keep(frame: int, picture: Image) -> void:
+	if page:
+		page.harnessShot(frame, Marshalls.raw_to_base64(picture.save_png_to_buffer()))
+	else:
+		picture.save_png(OS.get_cmdline_user_args()[0].path_join("%d.png" % frame))
+
+func _finish() -> void:
+	if page:
+		page.harnessDone()
+	else:
+		get_tree().quit()
+
+func _exit_tree() -> void:
+	if uses_images:
+		ResourceLoader.remove_resource_format_loader(images)
