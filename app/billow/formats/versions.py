@@ -1,6 +1,7 @@
 """Tells when a file has changed, and keeps what was read from it until then."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
@@ -49,6 +50,14 @@ class Version:
         if not (found := stamp(path)) or not S_ISREG(found[0]):
             raise EffectError(f"{path}: {'expected a file' if found else 'no such file'}")
         return cls(path, found)
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Names this file in any EffectError."""
+        try:
+            yield
+        except EffectError as error:
+            raise type(error)(f"{self.path}: {error}") from None
 
 
 def stamp(path: Path) -> tuple[int, ...]:

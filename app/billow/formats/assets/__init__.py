@@ -1,0 +1,47 @@
+"""The files that an effect uses, read once and again whenever they change on disk."""
+
+from billow.formats.assets.checking import Problem, check, check_model, problems
+from billow.formats.assets.inventory import files
+from billow.formats.assets.palettes import palette, palette_of
+from billow.formats.assets.pictures import (
+    PLACEHOLDER,
+    atlas,
+    beside,
+    map_files,
+    maps_to_show,
+    picture,
+    picture_file,
+    sheet,
+    sheet_to_show,
+    stored,
+    stored_map,
+)
+from billow.formats.assets.props import model, model_to_show
+from billow.formats.assets.shapes import patches, patches_to_show
+from billow.formats.versions import stamp
+
+__all__ = [
+    "PLACEHOLDER",
+    "Problem",
+    "atlas",
+    "beside",
+    "check",
+    "check_model",
+    "files",
+    "map_files",
+    "maps_to_show",
+    "model",
+    "model_to_show",
+    "palette",
+    "palette_of",
+    "patches",
+    "patches_to_show",
+    "picture",
+    "picture_file",
+    "problems",
+    "sheet",
+    "sheet_to_show",
+    "stamp",
+    "stored",
+    "stored_map",
+]

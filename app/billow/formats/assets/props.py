@@ -1,0 +1,28 @@
+"""The models of the stage's props."""
+
+from billow.formats.library import BUILT_IN
+from billow.formats.mesh import material_files_of, read_model
+from billow.formats.model import Model, cube
+from billow.formats.versions import Version, kept_while_used, stamp
+from billow.model.errors import EffectError
+from billow.model.props import FileProp, StockProp
+
+PLACEHOLDER_MODEL = cube((255, 0, 255))
+
+
+def model(prop: StockProp | FileProp) -> Model:
+    file = Version.of(prop.file if isinstance(prop, FileProp) else f"{BUILT_IN}prop-{prop.model}.obj")
+    return _model(file, tuple(stamp(path) for path in material_files_of(file)))
+
+
+def model_to_show(prop: StockProp | FileProp) -> Model:
+    """A prop's model, or else a magenta cube."""
+    try:
+        return model(prop)
+    except EffectError:
+        return PLACEHOLDER_MODEL
+
+
+@kept_while_used
+def _model(file: Version, _material_stamps: object) -> Model:
+    return read_model(file.path)
