@@ -9,6 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
+from billow import paths
+
 WINDOW, PANEL, FIELD, RAISED = "#1b1d21", "#24272c", "#181a1d", "#30343b"
 TEXT, FAINT, ACCENT, FILL, WARNING = "#d8dbe0", "#8b929c", "#5aa7f0", "#2f4f6f", "#f0b45a"
 
@@ -74,7 +76,7 @@ def apply(application: QApplication) -> None:
     application.setStyle("Fusion")
     application.setPalette(palette)
     application.setStyleSheet(_STYLE)
-    application.setWindowIcon(icon("weather-windy", ACCENT))
+    application.setWindowIcon(QIcon(str(paths.RESOURCES / "icon.png")))
 
 
 @cache
