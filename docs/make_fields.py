@@ -18,6 +18,10 @@ INTRODUCTION = """# Fields
 Every field of an effect file. [Effects](effects.md) explains how they work together.
 `python docs/make_fields.py` writes this page.
 """
+DIALS = {
+    "start": ", or a [dial](effects.md#dials) read at the start",
+    "frame": ", or a [dial](effects.md#dials) read in each frame",
+}
 WORDS = {float: "number", int: "whole number", bool: "switch", str: "text", NoneType: "null"}
 
 
@@ -59,7 +63,8 @@ def section(node: type[Node], found: list[type[Node]]) -> Iterator[str]:
             )
         limits = f"{spec.limits[0]:,.10g} to {spec.limits[1]:,.10g}" if spec.limits != Spec().limits else ""
         note = f" ({note})" if (note := f"{limits} {spec.unit}".strip()) else ""
-        yield f"| `{name}` | {type_of(info.annotation, found)} | {default} | {info.description or ''}{note} |"
+        kind = type_of(info.annotation, found) + DIALS.get(spec.scope, "")
+        yield f"| `{name}` | {kind} | {default} | {info.description or ''}{note} |"
 
 
 def page() -> str:

@@ -48,6 +48,11 @@ def test_a_clip_reports_its_progress(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a03.png", "a04.png"]
 
 
+def heed_ctrl_c():
+    """A shell starts its background jobs deaf to it, and their children inherit that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.mark.skipif(os.name == "nt", reason="sends signals")
 @pytest.mark.parametrize(
     ("stop", "name"), [(signal.SIGINT, "a.mp4"), (signal.SIGTERM, "a##.png"), (None, "a.gif")]
@@ -56,7 +61,7 @@ def test_a_stopped_clip_leaves_earlier_files(tmp_path, stop, name):
     (earlier := tmp_path / name.replace("##", "00")).write_text("earlier")
     line = f"-m billow render steam-vent -o {name} --size 16x16 --length 1000 --stage none --report"
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, *line.split()], text=True, **pipes) as job:
+    with subprocess.Popen([sys.executable, *line.split()], text=True, preexec_fn=heed_ctrl_c, **pipes) as job:
         assert "2/30000\n" in job.stdout
         if stop:
             job.send_signal(stop)

@@ -211,7 +211,7 @@ def test_a_number_is_curved_driven_and_made_constant_in_place(user):
     from_menu(row.mode, "Driven by", "density")
     assert row.value.over_cycle and row.value.drivers[0].input == "density"
     from_menu(row.mode, "Constant")
-    assert row.value.model_dump() == 8
+    assert row.value.model_dump() == pytest.approx(8 * user.effect.knobs["density"].value)
 
 
 def test_an_exposed_number_is_named_by_typing(user):

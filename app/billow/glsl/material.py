@@ -4,6 +4,7 @@ from typing import get_args
 
 from billow.glsl import custom, expressions
 from billow.glsl.terms import Terms
+from billow.model.dial import ever
 from billow.model.emitter import Emitter
 from billow.model.material import Material, Overlay
 from billow.model.node import Node, Spec, spec_of
@@ -78,7 +79,7 @@ def switches(emitter: Emitter) -> dict[str, int]:
 
 
 def _has_edge(emitter: Emitter) -> bool:
-    return bool(emitter.material and emitter.material.erosion and emitter.material.erosion.edge_width)
+    return bool(emitter.material and emitter.material.erosion and ever(emitter.material.erosion.edge_width))
 
 
 PLAIN = switches(Emitter(name="plain"))

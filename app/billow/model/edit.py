@@ -4,6 +4,7 @@ from collections.abc import Collection
 from itertools import count
 from typing import Any, TypeVar
 
+from billow.model.dial import as_value
 from billow.model.effect import Effect
 from billow.model.errors import EffectError, explained, spell_path
 from billow.model.node import Address, Node, references, walk
@@ -14,6 +15,7 @@ AnyNode = TypeVar("AnyNode", bound=Node)
 
 def get(root: Any, address: Address) -> Any:
     for part in address:
+        root = _opened(root)
         root = getattr(root, str(part)) if isinstance(root, Node) else root[part]
     return root
 
@@ -78,9 +80,15 @@ def _uses(effect: Effect, section: str, name: str) -> list[Address]:
     return [address for address, used, _ in references(effect, section.removesuffix("s")) if used == name]
 
 
+def _opened(part: Any) -> Any:
+    """An address that goes on past a number is inside a dial."""
+    return as_value(part) if isinstance(part, int | float) else part
+
+
 def _rebuild(part: Any, changes: dict[Address, object], here: Address) -> Any:
     if () in changes:
         return changes[()]
+    part = _opened(part)
     items = vars(part) if isinstance(part, Node) else enumerate(part) if isinstance(part, tuple) else part
     children: dict[Any, Any] = dict(items)
     for key in {address[0] for address in changes}:

@@ -9,6 +9,7 @@ from pydantic import model_validator
 from billow.model import limits
 from billow.model.bake import Bake
 from billow.model.bounds import Spans, input_spans, most_alive, span_of
+from billow.model.dialling import at_start, dialled, dials
 from billow.model.emitter import Emitter, ancestry, lineage
 from billow.model.errors import EffectError, explained, shorten, spell_path, suggest
 from billow.model.events import Event, Fire, Puff
@@ -106,6 +107,7 @@ class Effect(Node):
         self._check_tables()
         self._check_chains()
         self._check_events()
+        self._read_dials()
         self.check_size(input_spans(self.inputs), sum(isinstance(event, Fire) for event in self.events))
         return self
 
@@ -162,6 +164,21 @@ class Effect(Node):
                 self.check_event(event)
             except EffectError as error:
                 raise ValueError(f"events[{index}]: {error}") from None
+
+    def _read_dials(self) -> None:
+        """In place, as nothing else has seen this effect yet."""
+        if not any(map(dials, (*self.emitters, self.stage))):
+            return
+        start = at_start(self.knobs)
+        vars(self).update(
+            emitters=tuple(dialled(emitter, start, self.seed) for emitter in self.emitters),
+            stage=dialled(self.stage, start, self.seed),
+        )
+        for index, emitter in enumerate(self.emitters):
+            try:
+                emitter.check_ribbon()
+            except ValueError as error:
+                raise ValueError(f"emitters[{index}]: {error}") from None
 
     def check_size(self, spans: Spans, fires: int) -> None:
         """Raises EffectError if inputs in these spans, and so many fires, could make too many particles."""

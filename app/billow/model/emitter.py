@@ -9,6 +9,7 @@ from pydantic import field_validator, model_validator
 from billow.model import limits
 from billow.model.code import Code
 from billow.model.colliders import Collider
+from billow.model.dial import are_plain, dial
 from billow.model.forces import Force
 from billow.model.jet import Jet
 from billow.model.look import Look, Visibility
@@ -24,24 +25,40 @@ _COUNT: dict[str, Any] = {"soft": (0, 200), "limits": (0, limits.PARTICLES), "sc
 class Timing(Node):
     """When the emitter runs."""
 
-    delay: Number = field(0.0, "Before the first cycle.", unit="s", soft=(0, 5), limits=(0, limits.TIME))
-    duration: Number = field(
-        5.0, "The length of a cycle, rounded to whole steps.", unit="s", soft=(0.1, 10), limits=(0.001, 3600)
+    delay: Number = dial(
+        0.0, "Before the first cycle.", "start", unit="s", soft=(0, 5), limits=(0, limits.TIME)
+    )
+    duration: Number = dial(
+        5.0,
+        "The length of a cycle, rounded to whole steps.",
+        "start",
+        unit="s",
+        soft=(0.1, 10),
+        limits=(0.001, 3600),
     )
     loop: bool = field(True, "Start a new cycle when one ends.")
-    prewarm: Number = field(
-        0.0, "It has already run this long at time 0.", unit="s", soft=(0, 10), limits=(0, limits.LIFE)
+    prewarm: Number = dial(
+        0.0,
+        "It has already run this long at time 0.",
+        "start",
+        unit="s",
+        soft=(0, 10),
+        limits=(0, limits.LIFE),
     )
-    step_rate: Whole = field(60, "Simulation steps in a second.", unit="/s", soft=(10, 240), limits=(1, 1000))
+    step_rate: Whole = dial(
+        60, "Simulation steps in a second.", "start", unit="/s", soft=(10, 240), limits=(1, 1000)
+    )
 
 
 class Burst(Node):
     """Particles born all at once, in each cycle."""
 
-    time: Number = field(0.0, "From the start of the cycle.", unit="s", soft=(0, 5), limits=(0, 3600))
+    time: Number = dial(0.0, "From the start of the cycle.", "start", unit="s", soft=(0, 5), limits=(0, 3600))
     count: Value = field(20.0, "How many.", **_COUNT)
-    repeats: Whole = field(1, "How many times, as far as the cycle lasts.", soft=(1, 20), limits=(1, 10_000))
-    interval: Number = field(0.2, "Between repeats.", unit="s", soft=(0.02, 2), limits=(0.001, 3600))
+    repeats: Whole = dial(
+        1, "How many times, as far as the cycle lasts.", "start", soft=(1, 20), limits=(1, 10_000)
+    )
+    interval: Number = dial(0.2, "Between repeats.", "start", unit="s", soft=(0.02, 2), limits=(0.001, 3600))
 
 
 class Trigger(Node):
@@ -52,7 +69,7 @@ class Trigger(Node):
         "death", "At a collision, up is along the surface's normal."
     )
     count: Value = field(8.0, "Births each time.", soft=(0, 100), limits=(0, 10_000), scope="emitter")
-    collisions: Whole = field(1, "How many of each particle's collisions count.", limits=(1, 8))
+    collisions: Whole = dial(1, "How many of each particle's collisions count.", "start", limits=(1, 8))
     inherit_color: bool = field(False, "Multiply the colour by that particle's.")
 
 
@@ -65,8 +82,8 @@ class Emission(Node):
     per_metre: Value = field(
         0.0, "Births for each metre that it moves.", unit="/m", soft=(0, 20), limits=(0, 1e6), scope="emitter"
     )
-    explosiveness: Number = field(
-        0.0, "Crowds the rate's births to the start of the cycle: at 1, all at once.", limits=(0, 1)
+    explosiveness: Number = dial(
+        0.0, "Crowds the rate's births to the start of the cycle: at 1, all at once.", "start", limits=(0, 1)
     )
     clumped: bool = field(False, "The rate's births come at the start of each step, not all through it.")
     rounding: Literal["none", "down", "batches"] = field(
@@ -183,17 +200,23 @@ class Emitter(Node):
     def trail_points(self) -> int:
         return min(self.look.ribbon.points, self.trail_steps + 1) if self.look.ribbon else 1
 
-    @model_validator(mode="after")
-    def _sections_agree(self) -> Self:
+    def check_ribbon(self) -> None:
+        """Raises ValueError if it is too long."""
         if self.trail_steps > limits.RIBBON_STEPS:
             raise ValueError(
                 f"look.ribbon.length: expected at most {limits.RIBBON_STEPS:,} steps, "
                 f"which is {limits.RIBBON_STEPS / self.timing.step_rate:.3g} s at this timing.step_rate"
             )
+
+    @model_validator(mode="after")
+    def _sections_agree(self) -> Self:
+        """The effect checks dials, since only it knows what they come to."""
+        if self.look.ribbon and are_plain(self.look.ribbon.length, self.timing.step_rate):
+            self.check_ribbon()
         if self.emission.trigger and self.placement.space != "world":
             raise ValueError("placement.space: expected world, since emission.trigger is set")
         for index, burst in enumerate(self.emission.bursts):
-            if burst.time > self.timing.duration:
+            if are_plain(burst.time, self.timing.duration) and burst.time > self.timing.duration:
                 raise ValueError(
                     f"emission.bursts[{index}].time is {burst.time:g} s; "
                     f"expected at most timing.duration, {self.timing.duration:g} s"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any, get_args
 
 from pydantic import ValidationError
@@ -27,6 +28,23 @@ class CustomCodeError(EffectError):
     def __init__(self, emitter: str, part: str, line: int, problem: str) -> None:
         super().__init__(f"emitter {emitter!r}, code.{part}{f', line {line}' * bool(line)}: {problem}")
         self.emitter, self.part, self.line = emitter, part, line
+
+
+class OutsideFilesError(EffectError):
+    """An export would take files that are not the effect's own."""
+
+    def __init__(self, files: list[Path]) -> None:
+        super().__init__(files)
+        self.files = files
+
+    def __str__(self) -> str:
+        return "\n".join(
+            [
+                "the effect uses files from outside its own folder or project:",
+                *(f"  {file if str(file).isprintable() else repr(str(file))}" for file in self.files),
+                "To put them in the export, name them or their folder with --allow-files (in Python, allow_files).",
+            ]
+        )
 
 
 class GraphicsError(BillowError, RuntimeError):

@@ -1,6 +1,7 @@
 """Makes a value, a colour or a vector into a named input, and leaves the effect looking as it did."""
 
 from billow.model import edit
+from billow.model.dial import as_value
 from billow.model.effect import Effect
 from billow.model.node import Address, Node, Spec, spec_of
 from billow.model.value import Color, Triple, Value
@@ -18,7 +19,8 @@ def exposed(effect: Effect, address: Address) -> Effect:
         bound = {**vars(value), "input": name}
     else:
         holder: type[Node] = type(owner)
-        knob, bound = _number(value, spec_of(holder, str(address[-1])), name)
+        knob, bound = _number(as_value(value), spec_of(holder, str(address[-1])), name)
+        knob["whole"] = isinstance(value, int)
     return edit.replace_all(effect, {address: bound, ("inputs",): (*effect.inputs, {**knob, "name": name})})
 
 

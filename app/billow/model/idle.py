@@ -1,6 +1,7 @@
 """Fields that do nothing, given the others. The editor keeps them out of sight."""
 
 from billow.model.bake import Bake
+from billow.model.dial import are_plain
 from billow.model.effect import Effect
 from billow.model.emitter import Burst, Trigger
 from billow.model.look import Look, Ribbon
@@ -23,7 +24,7 @@ def _rules(effect: Effect, node: object) -> dict[str, object]:
         case Ribbon():
             return {"length points": node.through != "path"}
         case Burst():
-            return {"interval": node.repeats == 1}
+            return {"interval": node.repeats < 2 and are_plain(node.repeats)}
         case Trigger():
             return {"collisions": node.on != "collision"}
         case MaskShape():

@@ -6,6 +6,7 @@ from pydantic import model_validator
 
 from billow.model import limits
 from billow.model.curve import Curve
+from billow.model.dial import dial
 from billow.model.meshes import Mesh
 from billow.model.node import Node, Number, Vec3, Whole, field
 from billow.model.value import Color, Gradient, Value
@@ -79,7 +80,7 @@ class Heat(Node):
         soft=(500, 3000),
         limits=(0, 10_000),
     )
-    contrast: Number = field(0.5, "How much cooler its edges are than its core.", limits=(0, 1))
+    contrast: Number = dial(0.5, "How much cooler its edges are than its core.", "frame", limits=(0, 1))
     intensity: Value = field(1.0, "Scales the glow.", soft=(0, 4), limits=(0, 1e4))
     ramp: Gradient | None = field(None, "Its colours from 700 K to 3,000 K, instead of a flame's own.")
 
@@ -90,24 +91,32 @@ class Ribbon(Node):
     through: Literal["path", "particles"] = field(
         "path", "Each particle trails its own path, or one band joins them all in order of birth."
     )
-    length: Number = field(
-        0.5, "How much of its path each trails.", unit="s", soft=(0.05, 2), limits=(0.001, 60)
+    length: Number = dial(
+        0.5, "How much of its path each trails.", "start", unit="s", soft=(0.05, 2), limits=(0.001, 60)
     )
-    points: Whole = field(12, "Along each path. More follow bends better.", soft=(2, 32), limits=(2, 128))
+    points: Whole = dial(
+        12, "Along each path. More follow bends better.", "start", soft=(2, 32), limits=(2, 128)
+    )
     width: Curve = field(
         {"keys": [[0, 1], [1, 0]], "interpolation": "linear"},
         "Multiplies the size, from the head (0) to the tail (1).",
     )
     opacity: Curve = field([[0, 1], [1, 1]], "Multiplies the opacity likewise.")
-    tile: Number = field(
+    tile: Number = dial(
         0.0,
         "The sprite repeats at this distance from the head. 0 stretches it.",
+        "frame",
         unit="m",
         soft=(0, 5),
         limits=(0, 1e5),
     )
-    longest_gap: Number = field(
-        0.0, "It breaks between points farther apart. 0 is no limit.", unit="m", soft=(0, 5), limits=(0, 1e6)
+    longest_gap: Number = dial(
+        0.0,
+        "It breaks between points farther apart. 0 is no limit.",
+        "frame",
+        unit="m",
+        soft=(0, 5),
+        limits=(0, 1e6),
     )
 
 
@@ -156,19 +165,25 @@ class Look(Node):
     order: Literal["depth", "age", "height"] = field(
         "depth", "What alpha blending draws on top: the nearest, newest or lowest."
     )
-    layer: Whole = field(
+    layer: Whole = dial(
         0,
         "Emitters in one layer mix by depth. A higher layer is drawn over a lower.",
+        "frame",
         soft=(-5, 5),
         limits=(-1000, 1000),
     )
     lit: bool = field(False, "Lit by the sun, the sky and lamps.")
-    shadow: Number = field(
-        1.0, "How much lit, blended particles shade each other and the stage.", soft=(0, 3), limits=(0, 100)
+    shadow: Number = dial(
+        1.0,
+        "How much lit, blended particles shade each other and the stage.",
+        "frame",
+        soft=(0, 3),
+        limits=(0, 100),
     )
-    casts_light: Number = field(
+    casts_light: Number = dial(
         0.0,
         "Its glow lights smoke and the stage. At 1, by as much as it shines.",
+        "frame",
         soft=(0, 10),
         limits=(0, 1e4),
     )
@@ -179,9 +194,10 @@ class Look(Node):
         soft=(0, 4),
         limits=(0, 1e4),
     )
-    near_fade: Number = field(
+    near_fade: Number = dial(
         0.5,
         "Fades out when nearer the camera than this, and is gone at half of it.",
+        "frame",
         unit="m",
         soft=(0, 5),
         limits=(0, 1e5),
@@ -213,21 +229,27 @@ class Look(Node):
 class Lod(Node):
     """Shows the share 1.5 − distance ÷ `distance` of the particles, between `least` and all."""
 
-    distance: Number = field(
-        40.0, "From the camera to the emitter, where half show.", unit="m", soft=(5, 200), limits=(0.001, 1e6)
+    distance: Number = dial(
+        40.0,
+        "From the camera to the emitter, where half show.",
+        "frame",
+        unit="m",
+        soft=(5, 200),
+        limits=(0.001, 1e6),
     )
-    least: Number = field(0.1, "The share that always shows.", limits=(0, 1))
+    least: Number = dial(0.1, "The share that always shows.", "frame", limits=(0, 1))
 
 
 class Visibility(Node):
     """Which particles are shown, and where. None of this changes the simulation."""
 
-    cap: Whole = field(
-        0, "The most that show at once. 0 is no limit.", soft=(0, 2000), limits=(0, limits.PARTICLES)
+    cap: Whole = dial(
+        0, "The most that show at once. 0 is no limit.", "frame", soft=(0, 2000), limits=(0, limits.PARTICLES)
     )
-    cull_distance: Number = field(
+    cull_distance: Number = dial(
         0.0,
         "Nothing is drawn farther from the camera. 0 is no limit.",
+        "frame",
         unit="m",
         soft=(0, 200),
         limits=(0, 1e6),

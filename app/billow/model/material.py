@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from billow.model.dial import dial, ever
 from billow.model.node import Node, Number, Whole, field
 from billow.model.value import Color, Gradient, Value
 
@@ -51,9 +52,15 @@ class Erosion(Node):
         limits=(0, 1),
     )
     pattern: Pattern | None = field(Pattern(), "Without one, the sprite's thinnest parts go first.")
-    inward: Number = field(0.3, "How much sooner than the pattern says the thin parts go.", limits=(0, 1))
-    softness: Number = field(0.0, "How gradually the eaten outline fades.", soft=(0, 0.5), limits=(0, 1))
-    edge_width: Number = field(0.0, "Of a glowing band along that outline.", soft=(0, 0.3), limits=(0, 1))
+    inward: Number = dial(
+        0.3, "How much sooner than the pattern says the thin parts go.", "frame", limits=(0, 1)
+    )
+    softness: Number = dial(
+        0.0, "How gradually the eaten outline fades.", "frame", soft=(0, 0.5), limits=(0, 1)
+    )
+    edge_width: Number = dial(
+        0.0, "Of a glowing band along that outline.", "frame", soft=(0, 0.3), limits=(0, 1)
+    )
     edge_color: Color = field((1.0, 0.5, 0.1), "That band's colour.")
     edge_brightness: Value = field(2.0, "Scales it, in linear light.", soft=(0, 8), limits=(0, 1e4))
 
@@ -61,7 +68,7 @@ class Erosion(Node):
 class Toon(Node):
     """Flat bands instead of smooth shading."""
 
-    steps: Whole = field(3, "How many.", soft=(1, 8), limits=(1, 64))
+    steps: Whole = dial(3, "How many.", "frame", soft=(1, 8), limits=(1, 64))
     hard_edge: bool = field(True, "Otherwise the opacity goes in steps too.")
 
 
@@ -78,6 +85,6 @@ class Material(Node):
 
     @property
     def can_glow(self) -> bool:
-        return bool(self.erosion and self.erosion.edge_width) or any(
+        return bool(self.erosion and ever(self.erosion.edge_width)) or any(
             each.mode == "add" for each in self.textures
         )

@@ -4,6 +4,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
+from billow.model.dial import dial
 from billow.model.node import Node, Number, Vec3, Whole, field
 from billow.model.value import Value
 
@@ -17,7 +18,7 @@ def _rotation(axis: str) -> Any:
 
 
 def _segments(default: int) -> Any:
-    return field(default, "Faces around it.", soft=(3, 48), limits=(3, 128))
+    return dial(default, "Faces around it.", "start", soft=(3, 48), limits=(3, 128))
 
 
 class BaseMesh(Node):
@@ -49,15 +50,15 @@ class CrossedMesh(BaseMesh):
     """Upright quads that cross along their middles. Each shows the whole sprite."""
 
     kind: Literal["crossed"] = "crossed"
-    quads: Whole = field(2, "How many.", limits=(1, 8))
+    quads: Whole = dial(2, "How many.", "start", limits=(1, 8))
 
 
 class ConeMesh(BaseMesh):
     """An open cone or tube. The sprite wraps round it, with its top at the top."""
 
     kind: Literal["cone"] = "cone"
-    bottom: Number = field(0.0, "Its width there, as a share of the size.", limits=(0, 1))
-    top: Number = field(1.0, "Its width there, as a share of the size.", limits=(0, 1))
+    bottom: Number = dial(0.0, "Its width there, as a share of the size.", "start", limits=(0, 1))
+    top: Number = dial(1.0, "Its width there, as a share of the size.", "start", limits=(0, 1))
     segments: Whole = _segments(20)
 
 
@@ -65,8 +66,8 @@ class RingMesh(BaseMesh):
     """A flat ring. The sprite wraps round it, with its top at the outer edge."""
 
     kind: Literal["ring"] = "ring"
-    hollow: Number = field(0.6, "The share of its radius that is a hole.", limits=(0, 0.999))
-    arc: Number = field(360.0, "Less than a whole turn makes a slash.", unit="°", limits=(1, 360))
+    hollow: Number = dial(0.6, "The share of its radius that is a hole.", "start", limits=(0, 0.999))
+    arc: Number = dial(360.0, "Less than a whole turn makes a slash.", "start", unit="°", limits=(1, 360))
     segments: Whole = _segments(40)
 
 

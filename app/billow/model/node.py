@@ -17,6 +17,7 @@ from pydantic import (
     SerializerFunctionWrapHandler,
     StringConstraints,
     ValidationInfo,
+    WrapValidator,
     field_validator,
     model_serializer,
     model_validator,
@@ -24,6 +25,7 @@ from pydantic import (
 
 from billow.model import limits
 from billow.model.errors import shorten, suggest
+from billow.model.linked import keep_link
 
 Address = tuple[str | int, ...]
 
@@ -47,8 +49,9 @@ class Spec:
     """The slider's range, which typed values may exceed."""
     limits: tuple[float, float] = (-limits.NUMBER, limits.NUMBER)
     """Numbers outside are refused, and driven values are clamped to it."""
-    scope: Literal["emitter", "birth", "life"] = "life"
-    """When a value is used: by the emitter, once at a particle's birth, or all through its life."""
+    scope: Literal["emitter", "birth", "life", "start", "frame"] = "life"
+    """When a value is used: by the emitter, once at a particle's birth, or all through its life. A dial is
+    read once at the start, or for each frame."""
     role: Literal["", "color", "file", "emitter", "input", "inputs", "option", "animation", "code"] = ""
     """What three numbers or a string stand for."""
     kinds: tuple[str, ...] = ()
@@ -59,6 +62,8 @@ def field(default: Any, description: str, *, most: int | None = None, **spec: An
     """A document field. `default` is `...` for a required one, and `most` limits its length."""
     info: Any = Field(default, description=description, max_length=most)
     info.metadata.append(Spec(**spec))
+    if spec.get("role") == "file":
+        info.metadata.append(WrapValidator(keep_link))
     return info
 
 
@@ -117,6 +122,36 @@ class Node(BaseModel):
         return self.shorthand(fields)
 
 
+class Dialled:
+    """The number that a dial has come to, with the value that it came from. See `billow.model.dial`."""
+
+    value: Node
+
+    @staticmethod
+    def of(number: float, value: Node, whole: bool) -> "Dialled":
+        result = _DialledWhole(round(number)) if whole else _DialledNumber(number)
+        result.value = value
+        return result
+
+    def __eq__(self, other: object) -> bool:
+        """Never to a plain number, or making a dial would not count as an edit."""
+        return isinstance(other, Dialled) and super().__eq__(other) and self.value == other.value
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return super().__hash__()
+
+
+class _DialledNumber(Dialled, float):
+    pass
+
+
+class _DialledWhole(Dialled, int):
+    pass
+
+
 def check_within(value: Any, spec: Spec) -> None:
     """Raises ValueError unless every number in `value` is within the field's limits."""
     if isinstance(value, Node):
@@ -139,6 +174,8 @@ def walk(node: Node, address: Address = ()) -> Iterator[tuple[Address, Node]]:
     for name, value in vars(node).items():
         if isinstance(value, Node):
             yield from walk(value, (*address, name))
+        elif isinstance(value, Dialled):
+            yield from walk(value.value, (*address, name))
         elif isinstance(value, tuple):
             for index, item in enumerate(value):
                 if isinstance(item, Node):

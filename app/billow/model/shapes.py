@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from billow.model.dial import dial
 from billow.model.node import Node, Number, field
 from billow.model.value import Value
 
@@ -86,8 +87,8 @@ class MaskShape(Node):
     channel: Literal["auto", "alpha", "brightness", "darkness"] = field(
         "auto", "What marks a pixel. Auto is alpha if the picture has any, and otherwise brightness."
     )
-    threshold: Number = field(
-        0.5, "A pixel over this is marked. The brightness mode has none.", limits=(0, 1)
+    threshold: Number = dial(
+        0.5, "A pixel over this is marked. The brightness mode has none.", "start", limits=(0, 1)
     )
     width: Value = _length(2.0, "The whole picture's width.")
     plane: Literal["upright", "level"] = field(

@@ -5,6 +5,7 @@ from typing import Literal, Self
 from billow.model import limits
 from billow.model.backdrops import Backdrop, SkyBackdrop
 from billow.model.camera import Camera
+from billow.model.dial import dial
 from billow.model.lights import Lamp, Light
 from billow.model.node import Node, Number, field
 from billow.model.props import Prop
@@ -17,7 +18,7 @@ class GroundPicture(Node):
     """A picture on the ground, with its top toward −z. The ground's colour shows where it is transparent."""
 
     file: str = field("", "The picture.", role="file", kinds=("picture",), most=4096)
-    width: Number = field(4.0, "Along x.", unit="m", soft=(0.5, 50), limits=(0.001, 1e6))
+    width: Number = dial(4.0, "Along x.", "frame", unit="m", soft=(0.5, 50), limits=(0.001, 1e6))
     centre: tuple[Number, Number] = field((0.0, 0.0), "Its x and z.", unit="m", soft=(-20, 20))
     repeat: bool = field(True, "Tile the whole ground with it.")
 
@@ -26,17 +27,18 @@ class Ground(Node):
     """An endless, level plane."""
 
     color: Color = field((0.42, 0.42, 0.41), "Its colour.")
-    mottle: Number = field(0.3, "How much patches and grains vary that colour.", limits=(0, 1))
-    bumps: Number = field(0.3, "How uneven it looks in the sun.", limits=(0, 1))
-    scale: Number = field(
-        1.0, "The size of its patches and bumps.", unit="×", soft=(0.2, 5), limits=(0.01, 1000)
+    mottle: Number = dial(0.3, "How much patches and grains vary that colour.", "frame", limits=(0, 1))
+    bumps: Number = dial(0.3, "How uneven it looks in the sun.", "frame", limits=(0, 1))
+    scale: Number = dial(
+        1.0, "The size of its patches and bumps.", "frame", unit="×", soft=(0.2, 5), limits=(0.01, 1000)
     )
-    gloss: Number = field(0.0, "How much it mirrors the sky: 1 is water.", limits=(0, 1))
-    grid: Number = field(0.15, "How clearly lines a metre apart show.", limits=(0, 1))
+    gloss: Number = dial(0.0, "How much it mirrors the sky: 1 is water.", "frame", limits=(0, 1))
+    grid: Number = dial(0.15, "How clearly lines a metre apart show.", "frame", limits=(0, 1))
     picture: GroundPicture | None = field(None, "A texture of your own.")
-    height: Number = field(
+    height: Number = dial(
         0.0,
         "Lower it to put the effect on a roof. Ground colliders stay at 0.",
+        "start",
         unit="m",
         soft=(-10, 2),
         limits=(-1e5, 1e5),
@@ -47,34 +49,40 @@ class Weather(Node):
     """Rain or snow around the camera. It belongs to the stage, not to the effect."""
 
     falls: Literal["rain", "snow"] = field("rain", "What falls.")
-    intensity: Number = field(1.0, "How hard.", unit="×", soft=(0, 3), limits=(0, 10))
+    intensity: Number = dial(1.0, "How hard.", "start", unit="×", soft=(0, 3), limits=(0, 10))
 
 
 class Stage(Node):
     """What surrounds the effect."""
 
     environment: Environment = field("overcast", "Sets the sky, sun, fog and time of day.")
-    time_of_day: Number | None = field(
-        None, "Instead of the environment's: 0 is midnight, 0.25 dawn, 0.5 noon and 0.75 dusk.", limits=(0, 1)
+    time_of_day: Number | None = dial(
+        None,
+        "Instead of the environment's: 0 is midnight, 0.25 dawn, 0.5 noon and 0.75 dusk.",
+        "frame",
+        limits=(0, 1),
     )
-    day_length: Number = field(
+    day_length: Number = dial(
         0.0,
         "The time of day comes round in this time. 0 holds it still.",
+        "start",
         unit="s",
         soft=(0, 120),
         limits=(0, limits.TIME),
     )
-    sun_heading: Number = field(
+    sun_heading: Number = dial(
         0.0,
         "Turns the sun's course. At 0 it rises at +x, and stands toward +z at noon.",
+        "frame",
         unit="°",
         soft=(-180, 180),
         limits=(-360, 360),
     )
     light: Light | None = field(None, "A sun and sky set by hand, instead of the time of day's.")
-    fog: Number | None = field(
+    fog: Number | None = dial(
         None,
         "Instead of the environment's: 0.1 hides two thirds at 11 m.",
+        "frame",
         unit="/m",
         soft=(0, 0.3),
         limits=(0, 100),
@@ -83,12 +91,12 @@ class Stage(Node):
     ambient_occlusion: bool = field(
         False, "Props keep the sky's light from corners, and from the ground near them."
     )
-    exposure: Number = field(
-        0.0, "Each stop doubles the light.", unit="stops", soft=(-3, 3), limits=(-16, 16)
+    exposure: Number = dial(
+        0.0, "Each stop doubles the light.", "frame", unit="stops", soft=(-3, 3), limits=(-16, 16)
     )
     tone_mapping: bool = field(True, "Highlights roll off toward white, rather than clip.")
-    bloom: Number = field(
-        0.3, "The glow around particles that are brighter than white.", soft=(0, 1), limits=(0, 10)
+    bloom: Number = dial(
+        0.3, "The glow around particles that are brighter than white.", "frame", soft=(0, 1), limits=(0, 10)
     )
     weather: Weather | None = field(None, "Rain or snow.")
     backdrop: Backdrop = field(SkyBackdrop(), "What is behind everything.")

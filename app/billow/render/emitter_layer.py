@@ -27,7 +27,7 @@ _MOST_BALLS = 1500
 
 class EmitterLayer(Layer):
     def __init__(self, setting: Setting, stepper: Stepper, storage: Storage, sight: Sight) -> None:
-        self.emitter = emitter = stepper.plan.emitter
+        self.emitter = emitter = stepper.emitter
         self._plan, self._pool, self._table = stepper.plan, stepper.pool, storage.table
         look, view, pool = emitter.look, setting.view, stepper.pool
         self._fades, self._offset = self._reaches("depth_fade") > 0, self._reaches("depth_offset") > 0

@@ -101,7 +101,7 @@ class Layer(ABC):
     def __init__(
         self, setting: Setting, look: Look, sprite: Sprite, records: Target, sheet: Sheet | None = None
     ) -> None:
-        self.look, self.rank = look, (look.layer, 0)
+        self.look, self.rank = look, (int(look.layer), 0)
         self._setting, self._sprite, self._records, self._sheet = setting, sprite, records, sheet
         self._is_split, self._pixel_code = False, ""
 

@@ -10,6 +10,7 @@ from billow.gl.device import Device
 from billow.gl.texture import TargetCache
 from billow.model.curve import Floats
 from billow.model.daylight import Daylight, daylight
+from billow.model.dial import ever
 from billow.model.stage import Stage
 from billow.render.density import DensityMap, Smoke
 from billow.render.emitter_layer import EmitterLayer
@@ -66,7 +67,7 @@ class Lighting:
             "u_sky_smoke": sky_map,
             "u_sky_smoke_rows": sky_rows,
         }
-        casts = any(each.enabled and each.look.casts_light for each in simulation.effect.emitters)
+        casts = any(each.enabled and ever(each.look.casts_light) for each in simulation.effect.emitters)
         return Light(day, lamps, bool(stage.lamps) or casts, outline, uniforms)
 
     def close(self) -> None:

@@ -28,7 +28,7 @@ class PictureLayer(Layer):
     def __init__(self, setting: Setting, stepper: Stepper, shape: MaskShape, storage: Storage) -> None:
         sheet, view = assets.sheet_to_show(shape), setting.view
         super().__init__(setting, _LOOK, _SPRITE, storage.records.get(1, 1, len(RECORDS)), sheet)
-        self.rank = stepper.plan.emitter.look.layer, -1 if shape.picture == "below" else 1
+        self.rank = int(stepper.emitter.look.layer), -1 if shape.picture == "below" else 1
         position, rotation, width = mask_axes(stepper, shape)
         _, rows, columns, _ = sheet.frames.shape
         sides = quaternion.rotate(rotation, PLANES[shape.plane]) * width / 2 * max(rows / columns, 1)

@@ -71,6 +71,8 @@ class Scene:
     """All that is needed to draw the particles of one picture."""
 
     setting: Setting
+    stage: Stage | None
+    """With its dials as they are now."""
     own: list[Layer]
     """All of the effect's."""
     layers: list[Layer]
@@ -98,7 +100,7 @@ class Renderer:
             picture, scene = self.pixel_art(simulation, art, shot)
             box = shot.placing.box(art, surface.width, surface.height)
             view = widened(scene.setting.view, box, surface.width, surface.height)
-            backdrop = shot.stage.backdrop if shot.stage else None
+            backdrop = scene.stage.backdrop if scene.stage else None
             self._pixels.show(picture, surface, box, view, backdrop, scene.light, shot.linear)
             return view
         scene = self.scene(simulation, surface.width, surface.height, shot, unseen)
@@ -119,7 +121,7 @@ class Renderer:
         return self._pixels.quantise(drawn, art), scene
 
     def paint(self, scene: Scene, surface: Surface, shot: Shot) -> None:
-        view, stage, set_ = scene.setting.view, shot.stage, scene.set
+        view, stage, set_ = scene.setting.view, scene.stage, scene.set
         if shot.overdraw:
             self.overdraw.draw(scene.layers, view, surface, set_.picture if set_ else None)
             return
@@ -143,15 +145,19 @@ class Renderer:
     def scene(
         self, simulation: Simulation, width: int, height: int, shot: Shot, unseen: float = 0.0
     ) -> Scene:
-        stage, setting = shot.stage, self.setting(simulation, width, height, shot)
-        view = setting.view
-        self._pictures.free_unused([simulation.effect, *self._weather.effects], stage)
+        setting = self.setting(simulation, width, height, shot)
+        view, lit_by = (
+            setting.view,
+            simulation.stage_now(shot.stage or shot.lit_by or simulation.effect.stage),
+        )
+        stage = lit_by if shot.stage else None
+        self._pictures.free_unused([simulation.effect, *self._weather.effects], shot.stage)
         own = list(self.projector.layers(simulation, setting, unseen))
         falling = self._weather.layers(
             stage.weather if stage and not shot.overdraw else None, simulation, setting
         )
         emitting = [layer for layer in own if isinstance(layer, EmitterLayer)]
-        light = self._lighting.of(stage or shot.lit_by or simulation.effect.stage, emitting, simulation, view)
+        light = self._lighting.of(lit_by, emitting, simulation, view)
         layers = [layer for layer in own + falling if layer.measure()]
         set_ = (
             self._scenery.draw(stage, light, simulation, setting, shot.quality, shot.hurried)
@@ -166,7 +172,7 @@ class Renderer:
         }
         shading = Shading(set_.uniforms if set_ else light.uniforms, switches)
         glows = any(can_glow(stepper.plan) for stepper in simulation.steppers)
-        return Scene(setting, own, layers, light, set_, shading, glows)
+        return Scene(setting, stage, own, layers, light, set_, shading, glows)
 
     def close(self) -> None:
         for part in (self._pictures, self._lighting, self._scenery, self._weather, self._bloom):

@@ -19,7 +19,7 @@ def shares(steppers: Sequence[Stepper], budget: int) -> dict[Stepper, float]:
     over_budget = 0 < budget < sum(stepper.pool.count for stepper in steppers)
     result, shown = dict.fromkeys(steppers, 1.0), []
     for family in families.values():
-        cap = family[0].plan.emitter.visibility.cap
+        cap = family[0].emitter.visibility.cap
         if over_budget or 0 < cap < sum(stepper.pool.count for stepper in family):
             ranks = np.concatenate([_ranks(stepper) for stepper in family])
             share = _share(ranks, cap)

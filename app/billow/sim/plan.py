@@ -11,9 +11,11 @@ from billow.glsl.emitter import EmitterCode
 from billow.glsl.terms import Moments, Source
 from billow.model.bounds import most_alive, span_of
 from billow.model.curve import Floats
+from billow.model.dialling import dialled, dials
 from billow.model.effect import Effect
 from billow.model.emitter import Emitter, lineage
 from billow.model.node import references
+from billow.model.readings import Readings
 from billow.model.shapes import MaskShape
 from billow.sim import quaternion
 from billow.sim.births import Births
@@ -70,6 +72,7 @@ class Plan:
         )
         self._layers, self._watched = effect.layers, watched
         self._inputs = {name for _, name, _ in references(emitter, "input")}
+        self._has_dials, self._seed = bool(dials(emitter)), effect.seed
         self._outlets = np.array(emitter.placement.outlets)
         self._varying: set[Source] = set()
         self.refresh()
@@ -99,6 +102,14 @@ class Plan:
         """Where particles count from, unless births move."""
         self.pages = 1 + self.code.moving_births + self.code.terms.birth.vectors
         return True
+
+    def emitter_at(self, time: int) -> Emitter:
+        if not self._has_dials:
+            return self.emitter
+        times = np.array([time])
+        rows = self.timeline.rows(self._inputs, times, times)
+        now = Readings(self.timeline.knobs, rows, self.cycle.fraction(self.clock.step_at(times), times))
+        return dialled(self.emitter, now, self._seed, running=True)
 
     def forget_from(self, time: int) -> None:
         self.schedule.forget_from(time)

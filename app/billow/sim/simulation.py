@@ -1,6 +1,7 @@
 """A whole effect through time: its emitters, its fired copies and its events."""
 
 from bisect import bisect_right
+from dataclasses import replace
 from fractions import Fraction
 from operator import attrgetter
 
@@ -8,13 +9,15 @@ import numpy as np
 
 from billow.gl.device import Device
 from billow.model.curve import Floats
+from billow.model.dialling import at_start, dialled, dials
 from billow.model.effect import Effect
 from billow.model.emitter import Emitter, ancestry, lineage
 from billow.model.errors import BillowError, EffectError
 from billow.model.events import Event
 from billow.model.flattening import flattened, flattened_event
 from billow.model.readings import Readings
-from billow.sim.clock import nanoseconds
+from billow.model.stage import Stage
+from billow.sim.clock import SECOND, nanoseconds
 from billow.sim.cycle import Copy
 from billow.sim.fates import Fates
 from billow.sim.loop import looped_timeline
@@ -100,6 +103,16 @@ class Simulation:
         """The inputs now."""
         timeline, time = self.timeline, np.array([self.time])
         return Readings(timeline.knobs, timeline.rows(timeline.knobs, time, time), np.empty(0))
+
+    def stage_now(self, stage: Stage) -> Stage:
+        """With its dials as they are now. Its cycle is the timeline, which does not fit into a loop."""
+        if not dials(stage):
+            return stage
+        share = min(self.time / SECOND / self.effect.preview.length, 1.0)
+        now = (
+            at_start(self.timeline.knobs) if self.loop else replace(self.readings(), cycle=np.array([share]))
+        )
+        return dialled(stage, now, self.effect.seed, running=True)
 
     def close(self) -> None:
         """Frees what it holds. A later seek starts afresh, and reads files that have changed."""

@@ -12,6 +12,7 @@ import numpy as np
 
 from billow.gl.texture import Target
 from billow.model.curve import Floats
+from billow.model.emitter import Emitter
 from billow.sim import quaternion
 from billow.sim.clock import SECOND
 from billow.sim.fates import Fates
@@ -48,6 +49,11 @@ class Stepper:
         self._lag = self.plan.emitter.trail_steps
         self._scheduled = 0
         """Births before this step are in the pool."""
+
+    @property
+    def emitter(self) -> Emitter:
+        """With its dials as they are now."""
+        return self.plan.emitter_at(self.time)
 
     @property
     def pool(self) -> Pool:
@@ -101,7 +107,7 @@ class Stepper:
         A target that is several times the pool's height also gets the earlier points of their ribbons.
         """
         assert self._step is not None, "seek first"
-        plan, visibility, share = self.plan, self.plan.emitter.visibility, sight.share
+        plan, visibility, share = self.plan, self.emitter.visibility, sight.share
         # Particles are placed relative to the camera, so that 32-bit floats suffice anywhere.
         eye = np.zeros((1, 3)) if sight.eye is None else sight.eye[None]
         if sight.eye is not None and (lod := visibility.lod):

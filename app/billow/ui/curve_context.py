@@ -25,7 +25,7 @@ def is_bounded(address: Address) -> bool:
 
 def axis_name(document: Document, address: Address) -> str:
     if is_bounded(address):
-        return _AXES[str(address[-1])]
+        return "The timeline" if address[0] == "stage" else _AXES[str(address[-1])]
     signal = document.get(address[:-1])
     name = signal.input + f" to the power {signal.exponent:g}" * (signal.exponent != 1)
     return f"Logarithm of {name}" if signal.log else str(name)
@@ -37,7 +37,7 @@ def present_x(document: Document, address: Address) -> float | None:
         raw = {"curve": None, "inverse": False, "amount": 1.0, "when": None}
         return float(document.readings().signal(document.get(address[:-1]).model_copy(update=raw))[0])
     if address[0] != "emitters":
-        return None
+        return min(document.time / document.effect.preview.length, 1.0)
     emitter, axis = document.get(address[:2]), _AXES[str(address[-1])]
     timing, period = emitter.timing, emitter.cycle_steps / emitter.timing.step_rate
     time = document.time + timing.prewarm - timing.delay

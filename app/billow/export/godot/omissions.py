@@ -11,6 +11,8 @@ from pathlib import Path
 
 from billow.export.godot.part import MOST_SLOTS, Part
 from billow.model.bounds import span_of
+from billow.model.dial import as_value
+from billow.model.dialling import dials
 from billow.model.effect import Effect
 from billow.model.errors import spell_path
 from billow.model.node import Address, Node, references
@@ -59,6 +61,12 @@ def find_omissions(effect: Effect, parts: Mapping[str, Part], canvas: bool) -> l
             found.append(Omission(None, spell_path(address), reason))
         elif (emitter := effect.emitters[int(address[1])]).enabled:
             found.append(Omission(emitter.name, spell_path(address[2:]), reason))
+    found += [
+        Omission(emitter.name, spell_path(address), f"it stays at {number:g}, which it comes to at the start")
+        for emitter in effect.emitters
+        for address, number, _ in dials(emitter)
+        if emitter.enabled and (as_value(number).drivers or as_value(number).over_cycle)
+    ]
     if canvas and any(lamp.follow for lamp in effect.stage.lamps):
         found.append(Omission(None, "stage.lamps", "2D scenes get no lights"))
     for name, part in parts.items():
@@ -121,7 +129,7 @@ def _in_any_scene(part: Part) -> Rules:
 def _in_3d(part: Part) -> Rules:
     look = part.emitter.look
     mixes = any(
-        each.enabled and each is not part.emitter and each.look.layer == look.layer
+        each.enabled and each is not part.emitter and int(each.look.layer) == int(look.layer)
         for each in part.effect.emitters
     )
     return [

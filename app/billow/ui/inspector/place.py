@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cache
+from types import NoneType
 from typing import Any, Self
 
 from pydantic import TypeAdapter
 
+from billow.model.annotations import members
+from billow.model.dial import as_value, is_dial
 from billow.model.node import Address, Node, Spec, spec_of
+from billow.model.value import Value
 from billow.ui import widgets
 from billow.ui.document import Document
 
@@ -22,22 +26,26 @@ class Place:
     depth: int = 0
     default: Any = ...
     """What a reset gives it. `...` if there is nothing to go back to."""
+    whole: bool = False
+    """It is a dial that comes to a whole number."""
 
     @property
     def value(self) -> Any:
-        return self.document.get(self.address)
+        return _presented(self.document.get(self.address), self.spec)
 
     def field(self, owner: type[Node], name: str) -> Self:
         """A field of the node that is here."""
-        info = owner.model_fields[name]
+        info, spec = owner.model_fields[name], spec_of(owner, name)
+        types = members(info.annotation)
         return replace(
             self,
             address=(*self.address, name),
-            annotation=info.annotation,
+            annotation=(Value | None if NoneType in types else Value) if is_dial(spec) else info.annotation,
             label=widgets.title(name),
             help=info.description or "",
-            spec=spec_of(owner, name),
-            default=_default(owner, name),
+            spec=spec,
+            default=_presented(_default(owner, name), spec),
+            whole=is_dial(spec) and int in types,
         )
 
     def deeper(self) -> Self:
@@ -53,6 +61,11 @@ class Place:
     def in_emitter(self, index: int | str) -> Self:
         """The same field of another emitter."""
         return replace(self, address=("emitters", index, *self.address[2:]))
+
+
+def _presented(value: Any, spec: Spec) -> Any:
+    """A dial is edited as any value is."""
+    return as_value(value) if is_dial(spec) and value is not None else value
 
 
 @cache

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QTimer, Signal
 
+from billow.model.curve import Curve
 from billow.model.effect import Effect
 from billow.model.node import Address
 from billow.model.stage import Stage
@@ -25,6 +26,7 @@ class StagePanel(Sections):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document, open_at_first=("Sky and light", "Props", "Lamps"))
+        self._document = document
         self.setAcceptDrops(True)
         stage = Place(document, (), Effect).field(Effect, "stage").but(label="")
         self.add(
@@ -52,7 +54,7 @@ class StagePanel(Sections):
         return drops.handle(event, lambda file: self.dropped.emit(file)) or super().event(event)
 
     def _focus(self, address: Address) -> None:
-        if address[0] != "stage":
+        if address[0] != "stage" or isinstance(self._document.get(address), Curve):
             return
         self.asked.emit()
         if address[1:]:

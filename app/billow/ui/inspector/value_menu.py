@@ -13,6 +13,15 @@ from billow.ui.inspector.place import Place
 CURVES = {"over_life": "Curve over life", "over_cycle": "Curve over the cycle"}
 
 
+def curves_of(place: Place) -> dict[str, str]:
+    """Those that it can have."""
+    if place.spec.scope == "life":
+        return CURVES
+    if place.spec.scope == "start":
+        return {}
+    return {"over_cycle": "Curve over the timeline" if place.address[0] == "stage" else CURVES["over_cycle"]}
+
+
 def fill_value_menu(menu: QMenu, place: Place) -> None:
     value: Value = place.value
     (low, high), ranged = value.range, isinstance(value.base, tuple)
@@ -23,13 +32,17 @@ def fill_value_menu(menu: QMenu, place: Place) -> None:
         action.setCheckable(True)
         action.setChecked(on)
 
-    plain = Value(base=middle)
+    middle = round(middle) if place.whole and not value.drivers else middle
+    # Without its inputs, it keeps the number that they now give it.
+    now = place.document.readings().value(value, 0.5, place.spec.limits).item()
+    plain = Value(
+        base=round(now) if place.whole else float(f"{now:.12g}") if ranged or value.drivers else low
+    )
     offer(menu, "Constant", value == plain, **vars(plain))
     offer(menu, "Random range", ranged, base=middle if ranged else (low, high))
-    for name, text in CURVES.items():
-        if name != "over_life" or place.spec.scope == "life":
-            curve = getattr(value, name)
-            offer(menu, text, curve is not None, **{name: None if curve else Curve()})
+    for name, text in curves_of(place).items():
+        curve = getattr(value, name)
+        offer(menu, text, curve is not None, **{name: None if curve else Curve()})
     menu.addSeparator()
     driven = menu.addMenu("Driven by")
     for knob in place.document.effect.inputs:

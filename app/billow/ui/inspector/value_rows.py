@@ -12,7 +12,7 @@ from billow.ui import swatches, theme, widgets
 from billow.ui.filled_menu import filled_menu_button
 from billow.ui.inspector import simple_rows as simple
 from billow.ui.inspector.row import Place, Row
-from billow.ui.inspector.value_menu import CURVES, fill_value_menu, icon_of
+from billow.ui.inspector.value_menu import CURVES, curves_of, fill_value_menu, icon_of
 
 FieldRows = Callable[[Place, Node, Collection[str]], list[Row]]
 
@@ -48,7 +48,8 @@ class ValueRow(OpeningRow):
     def __init__(self, place: Place, field_rows: FieldRows) -> None:
         super().__init__(place, field_rows)
         self.fields = [
-            simple.number_field(self.document, place.spec, partial(self._edit, end)) for end in (0, 1)
+            simple.number_field(self.document, place.spec, partial(self._edit, end), whole=place.whole)
+            for end in (0, 1)
         ]
         for field in self.fields:
             self.head.addWidget(field, 1)
@@ -67,8 +68,7 @@ class ValueRow(OpeningRow):
         if not self.opener.isChecked():
             places = [self.place.deeper().field(Value, name) for name in CURVES if getattr(value, name)]
             return [self.reused(place.but(default=...), simple.CurveRow) for place in places]
-        leaving = ("base",) if self.place.spec.scope == "life" else ("base", "over_life")
-        return self.inner_rows(value, leaving)
+        return self.inner_rows(value, {"base", *CURVES} - curves_of(self.place).keys())
 
     def display(self, value: Value) -> None:
         readings = self.document.readings() if value.drivers else None
