@@ -8,7 +8,7 @@ from itertools import count
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QSurfaceFormat, QWheelEvent
 from PySide6.QtOpenGL import QOpenGLWindow
 
 from billow.gl.qt_format import surface_format
@@ -52,7 +52,8 @@ class Viewport(QOpenGLWindow):
 
     def __init__(self, document: Document, playback: Playback) -> None:
         super().__init__()
-        self.setFormat(surface_format())
+        (wanted := surface_format()).setOption(QSurfaceFormat.FormatOption.ResetNotification)
+        self.setFormat(wanted)
         self.camera, self.placing = own_camera(document.effect), Placing()
         self._saved_view: object = self.camera, None
         self._wheel = 0.0
@@ -144,7 +145,13 @@ class Viewport(QOpenGLWindow):
             self.doneCurrent()
         self._painter = self._snapshot_painter = None
 
+    def initializeGL(self) -> None:
+        self.context().aboutToBeDestroyed.connect(self._forget_context)
+
     def paintGL(self) -> None:
+        # A driver that resets, as some do after sleep, loses all that was on the GPU.
+        if not (context := self.context()).isValid() and not (context.create() and context.makeCurrent(self)):
+            return
         # Qt's own rounding, which at a ratio of 1.5 is not Python's.
         size, time = self.size() * self.devicePixelRatio(), self._playback.time
         window = Surface(self.defaultFramebufferObject(), size.width(), size.height())
@@ -274,6 +281,10 @@ class Viewport(QOpenGLWindow):
             self._snapshot_painter.close()
             self._snapshot_painter = None
         self.update()
+
+    def _forget_context(self) -> None:
+        """What was in it goes with it, and the next frame makes all anew."""
+        self._painter = self._snapshot_painter = self._view = None
 
     def _forgive_compiling(self) -> None:
         """An emitter's shaders compile on its first frame, and a flash may be shorter than that takes."""
