@@ -20,6 +20,7 @@ from billow.model.readings import Readings
 from billow.model.templates import new_emitter
 from billow.ui.document import Document
 from billow.ui.outlines import length_now
+from billow.ui.palettes import use_palette
 
 FILTERS = {
     "picture": "Pictures (*.png *.jpg *.jpeg *.tga *.webp *.dds *.bmp *.tif *.tiff *.gif *.exr)",
@@ -71,6 +72,19 @@ def kind_of_file(file: str) -> str | None:
         if isinstance(data := read_json(Path(file)), dict) and "frames" in data:
             return "atlas"
     return "effect"
+
+
+def use(document: Document, file: str) -> str | None:
+    """Of any file but an effect. Returns the title of the panel that shows it."""
+    match kind_of_file(file):
+        case "palette":
+            use_palette(document, file)
+            return None
+        case "atlas":
+            draw_with(document, file)
+            return "Sheet"
+    emit_from(document, file)
+    return "Mask"
 
 
 def emit_from(document: Document, file: str) -> None:

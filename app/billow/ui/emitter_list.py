@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QKeySequence, QMouseEvent, QPainter
+from PySide6.QtGui import QAction, QColor, QKeySequence, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from billow.model import edit
 from billow.model.emitter import Emitter
+from billow.model.node import Address
 from billow.model.templates import layer_templates, new_emitter
 from billow.ui import clipboard, theme, widgets
 from billow.ui.document import Document
@@ -22,6 +23,10 @@ from billow.ui.filled_menu import filled_menu_button
 
 _SOLO = Qt.ItemDataRole.UserRole
 _MARK = 16
+_Context = Qt.ShortcutContext
+_SHARED_KEYS = ("Ctrl+C", "Ctrl+V", "Del")
+"""These mean other things in other panels, so they act only while the list has the focus."""
+_INVITATION = "Click Add for smoke, flames, sparks and more, or drop a picture on the viewport."
 _TIP = (
     "Untick to mute, and click S to solo. Double-click to rename, and drag to reorder: "
     "later emitters are drawn over earlier ones. Right-click for more."
@@ -54,6 +59,14 @@ class _List(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.count():
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(theme.FAINT))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect().adjusted(8, 0, -8, 0), flags, _INVITATION)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if not self._took_solo(event):
             super().mousePressEvent(event)
@@ -71,6 +84,9 @@ class _List(QListWidget):
 
 
 class EmitterList(QWidget):
+    asked = Signal()
+    """It needs to be in sight."""
+
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
@@ -79,8 +95,11 @@ class EmitterList(QWidget):
         self.list.itemChanged.connect(self._edit)
         self.list.solo_clicked.connect(lambda row: document.solo.switch(document.effect.emitters[row].name))
         self.list.model().rowsMoved.connect(self._follow_drag)
-        self.add_button = filled_menu_button("plus", "Add an emitter from a template", self._offer_templates)
+        self.add_button = filled_menu_button("plus", "Add an emitter from a template", self.offer_templates)
         self.add_button.setIcon(theme.icon("plus", theme.ACCENT))
+        self.add_button.setText("Add")
+        self.add_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.add_button.setFixedWidth(self.add_button.sizeHint().width())
         buttons = widgets.stack(None, across=True)
         buttons.addWidget(self.add_button)
         for text, keys, icon, run in (
@@ -90,11 +109,14 @@ class EmitterList(QWidget):
             ("Paste", "Ctrl+V", "", self.paste),
             ("Draw earlier", "Ctrl+Up", "arrow-up", partial(self.shift, -1)),
             ("Draw later", "Ctrl+Down", "arrow-down", partial(self.shift, 1)),
+            ("Mute", "M", "", self.mute),
+            ("Solo", "Shift+M", "", self.solo),
             ("End solo", "", "", document.solo.end),
             ("Remove", "Del", "trash-can-outline", self.remove),
         ):
             action = widgets.configured(QAction(text, self.list), shortcut=QKeySequence(keys))
-            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            is_own = keys in _SHARED_KEYS
+            action.setShortcutContext(_Context.WidgetShortcut if is_own else _Context.ApplicationShortcut)
             action.triggered.connect(lambda _=False, run=run: run())
             self.list.addAction(action)
             if icon:
@@ -114,11 +136,20 @@ class EmitterList(QWidget):
 
     def duplicate(self) -> None:
         if emitter := self._document.emitter:
-            self._insert("Duplicate an emitter", emitter, self.list.currentRow() + 1)
+            self._insert(f"Duplicate {emitter.name}", emitter, self.list.currentRow() + 1)
 
     def rename(self) -> None:
         if self._document.emitter:
+            self.asked.emit()
             self.list.editItem(self.list.currentItem())
+
+    def mute(self) -> None:
+        if selected := self._document.selected:
+            self._switch_on(selected, not self._document.get(selected).enabled)
+
+    def solo(self) -> None:
+        if emitter := self._document.emitter:
+            self._document.solo.switch(emitter.name)
 
     def copy(self) -> None:
         if emitter := self._document.emitter:
@@ -137,9 +168,10 @@ class EmitterList(QWidget):
 
     def remove(self) -> None:
         if selected := self._document.selected:
-            self._document.apply("Remove an emitter", lambda effect: edit.remove(effect, selected))
+            text = f"Remove {self._document.get(selected).name}"
+            self._document.apply(text, lambda effect: edit.remove(effect, selected))
 
-    def _offer_templates(self, menu: QMenu) -> None:
+    def offer_templates(self, menu: QMenu) -> None:
         for name, template in layer_templates().items():
             action = menu.addAction(theme.icon(template.icon), widgets.title(name), partial(self.add, name))
             action.setToolTip(template.help)
@@ -178,8 +210,12 @@ class EmitterList(QWidget):
         if name != self._document.get(address).name.strip():
             self._document.apply("Rename", lambda effect: edit.rename(effect, address, name))
         else:
-            self._document.set((*address, "enabled"), item.checkState() == Qt.CheckState.Checked)
+            self._switch_on(address, item.checkState() == Qt.CheckState.Checked)
         self._refresh()
+
+    def _switch_on(self, address: Address, on: bool) -> None:
+        text = f"{'Unmute' if on else 'Mute'} {self._document.get(address).name}"
+        self._document.apply(text, lambda effect: edit.replace(effect, (*address, "enabled"), on))
 
     def _refresh(self) -> None:
         emitters, solo = self._document.effect.emitters, self._document.solo.names

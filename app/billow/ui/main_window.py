@@ -1,12 +1,14 @@
-"""The editor's window: the viewport, with panels docked around it."""
+"""The editor's window: it makes the viewport and the panels, and connects them."""
+
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QSplitter, QTabWidget, QUndoView, QWidget
+from PySide6.QtWidgets import QMainWindow, QUndoView, QWidget
 
 from billow.model.effect import Effect
 from billow.model.errors import BillowError
-from billow.ui import arrangement, drops, recovery, stage_edits, theme, widgets
+from billow.ui import drops, recovery, stage_edits, theme, widgets
 from billow.ui.advice_panel import AdvicePanel
 from billow.ui.autosave import Autosave
 from billow.ui.bake.clip_dialog import ClipDialog
@@ -17,6 +19,7 @@ from billow.ui.cost_panel import CostPanel
 from billow.ui.curve_editor import CurveEditor
 from billow.ui.document import Document
 from billow.ui.emitter_list import EmitterList
+from billow.ui.emitter_menu import emitter_menu
 from billow.ui.explore.panel import VariationsPanel
 from billow.ui.faults import Faults
 from billow.ui.files import Files
@@ -28,7 +31,7 @@ from billow.ui.mask_panel import MaskPreview
 from billow.ui.menus import Menus
 from billow.ui.notice import Notice
 from billow.ui.overdraw_legend import OverdrawLegend
-from billow.ui.palettes import use_palette
+from billow.ui.panels import Panels, side_by_side
 from billow.ui.picture_panel import PicturePanel
 from billow.ui.playback import Playback
 from billow.ui.preset_browser import PresetBrowser
@@ -39,9 +42,6 @@ from billow.ui.status import AdviceButton, FrameRate, StatusLine
 from billow.ui.timeline.panel import Timeline
 from billow.ui.view_tools import add_view_tools
 from billow.ui.viewport import Viewport
-
-_Area = Qt.DockWidgetArea
-_SIZED = "Presets", "Emitters", "Inspector", "Curves"
 
 
 class MainWindow(QMainWindow):
@@ -56,7 +56,6 @@ class MainWindow(QMainWindow):
         self.timeline = Timeline(document, self.playback, self.menus.transport)
         add_view_tools(self, document, self.menus, self.playback, self.viewport, self.timeline)
         self.variations = VariationsPanel(document, self.playback, self.viewport)
-        self.menus.actions["Variations"].triggered.connect(lambda: self._bring_up("Variations"))
         self.presets, self.emitters = PresetBrowser(), EmitterList(document)
         self.inspector, self.stage_panel = Inspector(document), StagePanel(document)
         self.costs = CostPanel(self.viewport, self.playback)
@@ -65,8 +64,6 @@ class MainWindow(QMainWindow):
         self.sheet_panel = PicturePanel(document, SheetPreview(document))
         self.code, self.linked_files = CodePanel(document), LinkedFiles(document)
         self.bake, self.clip = BakePanel(document), ClipDialog(self, document, self.viewport)
-        self.menus.actions["Bake Flipbook"].triggered.connect(lambda: self._bring_up("Bake"))
-        self.menus.actions["Render Clip"].triggered.connect(self.clip.bring_up)
         self.advice = AdvicePanel(document)
         self.history = widgets.configured(QUndoView(document.history), emptyLabel="As opened")
         self.history.setCleanIcon(theme.icon("content-save-outline", theme.FAINT))
@@ -74,15 +71,13 @@ class MainWindow(QMainWindow):
         self.autosave_banner = Banner()
         self.plume = PlumeMenu(self, document, self.files, self.menus, self.playback, self.viewport)
         self.altitudes = AltitudeStrip(document, self.viewport)
-        self.docks: dict[str, QDockWidget] = {}
+        self.menuBar().insertMenu(self.menus.view, emitter_menu(self, self.emitters))
         self._remembers = False
         # Less room for the title bar. A large screen keeps a margin.
         room = self.screen().availableSize()
         self.resize((room - QSize(8, 40)).boundedTo((room * 0.9).expandedTo(QSize(1600, 900))))
         self._fill_centre()
         self._dock_panels()
-        self._show_title_bars()
-        self._first_layout = self.saveState()
         self._fill_status_bar()
         self._wire_commands()
         # Queued, since a dialog or a new layout must not start in the middle of a drop or a frame.
@@ -100,8 +95,7 @@ class MainWindow(QMainWindow):
     def begin_session(self) -> None:
         """Before it is shown, for a user: a window that a test or a script makes leaves no trace."""
         self._remembers = True
-        arrangement.restore(self)
-        self._show_title_bars()
+        self.panels.restore()
         self.faults.catch_all()
         self.autosave.start()
         # What the first picture need not wait for.
@@ -122,7 +116,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             return
         if self._remembers:
-            arrangement.remember(self)
+            self.panels.remember()
         self.autosave.stop()
         self.playback.play(False)
         self.presets.stop()
@@ -144,10 +138,12 @@ class MainWindow(QMainWindow):
             "Recover Unsaved Work": self._recover_on_request,
             "Save to Library": self._save_to_library,
             "Choose Library Folder": self.presets.show_own,
-            "History": lambda: self._bring_up("History"),
+            "Bake Flipbook": partial(self.panels.bring_up, "Bake"),
+            "Render Clip": self.clip.bring_up,
+            "History": partial(self.panels.bring_up, "History"),
+            "Variations": partial(self.panels.bring_up, "Variations"),
+            "Find a Field": self.inspector.start_search,
             "Apply Mobile Profile": self.advice.make_mobile,
-            "Move Panels": self._show_title_bars,
-            "Reset Layout": self._reset_layout,
         }
         for name, run in commands.items():
             self.menus.actions[name].triggered.connect(lambda *_, run=run: run())
@@ -162,21 +158,13 @@ class MainWindow(QMainWindow):
         if self.files.save_to_library():
             self.presets.show_own()
 
-    def _show_title_bars(self) -> None:
-        arrangement.show_title_bars(self, locked=not self.menus.actions["Move Panels"].isChecked())
-
     def _warn_of_autosave(self, text: str) -> None:
         self.autosave_banner.tell(text, {"Dismiss": None})
 
     def _find_preset(self) -> None:
-        self._bring_up("Presets")
+        self.panels.bring_up("Presets")
         self.presets.search.setFocus()
         self.presets.search.selectAll()
-
-    def _reset_layout(self) -> None:
-        self.restoreState(self._first_layout)
-        self._show_title_bars()
-        self._size_panels()
 
     def _fill_centre(self) -> None:
         self.setCentralWidget(centre := QWidget())
@@ -197,76 +185,51 @@ class MainWindow(QMainWindow):
         self.timeline.setFocus()
 
     def _dock_panels(self) -> None:
-        self.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
-        self.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
-        presets = self._dock("Presets", self.presets, _Area.LeftDockWidgetArea)
-        self._dock("Emitters", self.emitters, _Area.LeftDockWidgetArea)
-        self.tabifyDockWidget(presets, self._dock("History", self.history, _Area.LeftDockWidgetArea))
-        presets.raise_()
-        inspector = self._dock("Inspector", self.inspector, _Area.RightDockWidgetArea)
-        self.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        self.tabifyDockWidget(inspector, self._dock("Stage", self.stage_panel, _Area.RightDockWidgetArea))
-        self.tabifyDockWidget(inspector, self._dock("Bake", self.bake, _Area.RightDockWidgetArea))
-        self.tabifyDockWidget(inspector, self._dock("Variations", self.variations, _Area.RightDockWidgetArea))
+        contents = {
+            "Presets": self.presets,
+            "History": self.history,
+            "Emitters": self.emitters,
+            "Inspector": self.inspector,
+            "Stage": self.stage_panel,
+            "Bake": self.bake,
+            "Variations": self.variations,
+            "Curves": side_by_side(self.curves, self.gradients),
+            "Mask": self.mask_panel,
+            "Sheet": self.sheet_panel,
+            "Code": self.code,
+            "Cost": self.costs,
+            "Advice": self.advice,
+            "Altitudes": self.altitudes,
+        }
+        self.panels = Panels(self, self.menus, contents)
+        self.docks = self.panels.docks
+        for title, asked in (
+            ("Emitters", self.emitters.asked),
+            ("Inspector", self.inspector.asked),
+            ("Stage", self.stage_panel.asked),
+            ("Curves", self.curves.tabs.asked),
+            ("Curves", self.gradients.tabs.asked),
+            ("Code", self.code.asked),
+        ):
+            asked.connect(partial(self.panels.bring_up, title))
         self.docks["Variations"].visibilityChanged.connect(self.variations.watch)
-        self.stage_panel.asked.connect(lambda: self._bring_up("Stage"))
-        inspector.raise_()
-        over_life = widgets.configured(QSplitter(), childrenCollapsible=False)
-        for editor, share in ((self.curves, 2), (self.gradients, 1)):
-            over_life.addWidget(editor)
-            over_life.setStretchFactor(over_life.count() - 1, share)
-            editor.tabs.asked.connect(lambda: self._bring_up("Curves"))
-        over_life.setSizes([620, 320])
-        curves = self._dock("Curves", over_life, _Area.BottomDockWidgetArea)
-        others = {"Mask": self.mask_panel, "Sheet": self.sheet_panel, "Code": self.code, "Cost": self.costs}
-        for title, panel in others.items():
-            self.tabifyDockWidget(curves, self._dock(title, panel, _Area.BottomDockWidgetArea))
-        self.tabifyDockWidget(curves, self._dock("Advice", self.advice, _Area.BottomDockWidgetArea))
-        self.code.asked.connect(lambda: self._bring_up("Code"))
         self.docks["Cost"].visibilityChanged.connect(self.costs.watch)
-        self.tabifyDockWidget(curves, self._dock("Altitudes", self.altitudes, _Area.BottomDockWidgetArea))
-        self.docks["Altitudes"].hide()
         self.docks["Altitudes"].visibilityChanged.connect(self.altitudes.watch)
-        curves.raise_()
-        self._size_panels()
-
-    def _size_panels(self) -> None:
-        presets, emitters, inspector, curves = map(self.docks.__getitem__, _SIZED)
-        across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-        self.resizeDocks([presets, inspector], [380, 440] if self.width() >= 2000 else [244, 370], across)
-        self.resizeDocks([presets, emitters, curves], [600, 210, max(self.height() // 4, 225)], down)
-
-    def _dock(self, title: str, panel: QWidget, area: Qt.DockWidgetArea) -> QDockWidget:
-        dock = self.docks[title] = widgets.configured(QDockWidget(title, self), objectName=title)
-        dock.setWidget(panel)
-        # A click on a button takes the focus, and so finishes what was being typed before the button acts.
-        dock.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.addDockWidget(area, dock)
-        self.menus.panels.addAction(dock.toggleViewAction())
-        dock.toggleViewAction().toggled.connect(self._show_title_bars, Qt.ConnectionType.QueuedConnection)
-        return dock
 
     def _fill_status_bar(self) -> None:
         self.status, speed = StatusLine(self.document), FrameRate(self.viewport, self.playback)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addWidget(self.status, 1)
         self.advice_button = AdviceButton(self.advice.counted)
-        self.advice_button.clicked.connect(lambda: self._bring_up("Advice"))
+        self.advice_button.clicked.connect(lambda: self.panels.bring_up("Advice"))
         self.statusBar().addPermanentWidget(self.advice_button)
         self.statusBar().addPermanentWidget(speed)
 
     def _use_file(self, file: str) -> None:
-        match drops.kind_of_file(file):
-            case "effect":
-                self.files.open(file)
-            case "palette":
-                use_palette(self.document, file)
-            case "atlas":
-                drops.draw_with(self.document, file)
-                self._bring_up("Sheet")
-            case _:
-                drops.emit_from(self.document, file)
-                self._bring_up("Mask")
+        if drops.kind_of_file(file) == "effect":
+            self.files.open(file)
+        elif title := drops.use(self.document, file):
+            self.panels.bring_up(title)
 
     def _use_on_stage(self, file: str) -> None:
         if drops.kind_of_file(file) == "effect":
@@ -277,10 +240,6 @@ class MainWindow(QMainWindow):
     def _show_errors(self, errors: list[BillowError]) -> None:
         self.notice.show_errors(errors)
         self.code.show_errors(errors)
-
-    def _bring_up(self, title: str) -> None:
-        self.docks[title].show()
-        self.docks[title].raise_()
 
     def _show_title(self) -> None:
         # Qt reads [*] as the place of the mark for changes, and [*][*] as those characters.

@@ -32,13 +32,15 @@ class Menus:
         bar = window.menuBar()
         self._file(bar.addMenu("&File"), window, files, document)
         self._edit(bar.addMenu("&Edit"), document)
-        self._view(bar.addMenu("&View"), document, viewport)
+        self._view(view := bar.addMenu("&View"), document, viewport)
+        self.view = view.menuAction()
         bar.addMenu(StageMenu(window, document, viewport))
         self.transport = self._play(bar.addMenu("&Play"), playback)
         self.transport += self._events(bar.addMenu("E&vents"), document, viewport)
         self.panels = bar.addMenu("&Window")
         self._switch(self.panels, "&Move Panels", False, lambda _: None)
         self.add(self.panels, "&Reset Layout", lambda: None)
+        self._switch(self.panels, "&Viewport Only", False, lambda _: None, keys="Shift+Space")
         self._switch(self.panels, "&Full Screen", False, partial(_fill_screen, window), keys="F11")
         self.panels.addSeparator()
         self._help(bar.addMenu("&Help"), window, document)
@@ -95,6 +97,8 @@ class Menus:
             menu.addAction(action)
             self.actions[name] = action
         self.add(menu, "&History", lambda: None, "Ctrl+Alt+Z")
+        menu.addSeparator()
+        self.add(menu, "&Find a Field", lambda: None, _Key.Find)
         self.add(menu, "Apply &Mobile Profile", lambda: None)
 
     def _help(self, menu: QMenu, window: QMainWindow, document: Document) -> None:

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QSizePolicy, QToolButton, QWidget
 
 from billow.model.effect import Effect
@@ -27,6 +27,9 @@ _SEARCH_HEIGHT = 32
 
 
 class Inspector(Sections):
+    asked = Signal()
+    """It needs to be in sight."""
+
     def __init__(self, document: Document) -> None:
         super().__init__(document, open_at_first=("Inputs", "Emission", "Shape", "Launch"))
         self._document = document
@@ -103,17 +106,11 @@ class Inspector(Sections):
         self.search.textChanged.connect(self.refresh)
         self.search.returnPressed.connect(self.search.clearFocus)
         self.setViewportMargins(0, _SEARCH_HEIGHT, 0, 0)
-        QShortcut(QKeySequence.StandardKey.Find, self, self._start_search)
 
-    def _start_search(self) -> None:
-        self._bring_up()
+    def start_search(self) -> None:
+        self.asked.emit()
         self.search.setFocus()
         self.search.selectAll()
-
-    def _bring_up(self) -> None:
-        if dock := self.parentWidget():
-            dock.show()
-            dock.raise_()
 
     def _make_emitter_line(self) -> None:
         self._emitter = widgets.plain_label(faint=True)
@@ -153,7 +150,7 @@ class Inspector(Sections):
     def _focus(self, address: Address) -> None:
         if address[::2] != ("inputs", "name"):
             return
-        self._bring_up()
+        self.asked.emit()
         self.reveal(address)
         knobs = self.sections["Inputs"].row
         knob = knobs and knobs.rows[int(address[1])]
