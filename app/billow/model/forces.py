@@ -1,6 +1,8 @@
-"""What moves particles. Each kind has a file in shaders/forces."""
+"""What moves particles. Each class here is a kind of force, and has a file in shaders/forces."""
 
-from typing import Annotated, Any, ClassVar, Literal
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -23,6 +25,7 @@ def _length(default: float, description: str) -> Any:
 class BaseForce(Node):
     placed: ClassVar[bool] = False
     """Its shader needs to know where in the world the particle is."""
+    kind: str
 
 
 class Gravity(BaseForce):
@@ -114,7 +117,7 @@ class Attractor(BaseForce):
     centre: Point = field((0.0, 2.0, 0.0), "From the emitter.", unit="m", soft=(-5, 5))
 
 
-Force = Annotated[
-    Gravity | Wind | Drag | QuadraticDrag | Damping | Buoyancy | Entrainment | CurlNoise | Vortex | Attractor,
-    Field(discriminator="kind"),
-]
+if TYPE_CHECKING:
+    Force = BaseForce
+else:
+    Force = Annotated[reduce(or_, BaseForce.__subclasses__()), Field(discriminator="kind")]

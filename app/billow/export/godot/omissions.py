@@ -10,11 +10,13 @@ from functools import cache
 from pathlib import Path
 
 from billow.export.godot.part import MOST_SLOTS, Part
+from billow.model.annotations import members
 from billow.model.bounds import span_of
 from billow.model.dial import as_value
 from billow.model.dialling import dials
 from billow.model.effect import Effect
 from billow.model.errors import spell_path
+from billow.model.forces import Force
 from billow.model.node import Address, Node, references
 from billow.model.shapes import MaskShape
 
@@ -43,9 +45,12 @@ class Omission:
 
 @cache
 def carried() -> frozenset[str]:
-    """Each line of the list is a class and its fields."""
+    """Each line of the list is a class and its fields. A force is only GLSL, so all of it carries."""
     lines = Path(__file__).with_name("carried.txt").read_text(encoding="utf-8").splitlines()
-    return frozenset(f"{owner}.{name}" for owner, *names in map(str.split, lines) for name in names)
+    listed = {f"{owner}.{name}" for owner, *names in map(str.split, lines) for name in names}
+    return frozenset(
+        listed | {key_of(force, name) for force in members(Force) for name in force.model_fields}
+    )
 
 
 def key_of(owner: type[Node], name: str) -> str:

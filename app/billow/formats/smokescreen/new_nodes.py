@@ -14,6 +14,7 @@ from billow.model import edit
 from billow.model.effect import Effect
 from billow.model.emitter import Emitter
 from billow.model.errors import spell_path
+from billow.model.forces import Drag
 from billow.model.node import Address
 from billow.model.value import Value
 
@@ -89,10 +90,10 @@ class _Maker:
         spread = self._number(emitter.launch.spread)
         self.fields["jet", "fan"] = math.tan(math.radians(min(spread, 80)))
         self._carried += [("launch", "spread")] * (spread <= 80 and not emitter.launch.spread.drivers)
-        if drag := sum(self._number(force.strength) for force in emitter.forces if force.kind == "drag"):
+        if drag := sum(self._number(force.strength) for force in emitter.forces if isinstance(force, Drag)):
             self.fields |= {("jet", name): math.exp(-drag / 50) for name in ("keep_across", "keep_along")}
         for index, force in enumerate(emitter.forces):
-            if force.kind != "drag":
+            if not isinstance(force, Drag):
                 self._lose(("forces", index), f"{force.kind} does not carry over")
             elif force.strength != Value(base=force.strength.range[0]):
                 self._lose(("forces", index), "written as a constant")
