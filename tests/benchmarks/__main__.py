@@ -41,13 +41,15 @@ def against(work, ours, theirs, target):
 
 
 def frames():
-    heading("Frame", "Billow", "Godot 3", "Ratio", "Target")
+    heading("Frame", "Billow", "Fastest Godot", "Ratio", "Target")
+    godots = {}
     for workload, count, targets in (
         ("smoke", 256, {"full": 3, "auto": 8}),
         ("sparks", 100_000, {"auto": 2}),
         ("sparks", 1_000_000, {"auto": 2}),
     ):
-        godot = peers.godot_frame(workload, count)
+        times = godots[f"{count:,} {workload}"] = peers.godot_frames(workload, count)
+        godot = min(times.values(), default=None)
         for quality, target in targets.items():
             ours = measure("api", "frame", workload, count, quality)
             name = f"smoke, `{quality}`" if workload == "smoke" else f"{count:,} sparks"
@@ -64,6 +66,9 @@ def frames():
             name, staged = "smoke, `auto`, lit and shadowed on a stage", ("frame", "staged", count, "auto")
             against(name, measure("api", *staged)["ms"], godot, 3)
             against("the same, in the editor", measure("editor", *staged, window=True), godot, 3)
+    heading("Godot", *godots)
+    for peer in times:
+        row(peer, *(f"{each[peer]:.0f} ms" for each in godots.values()))
 
 
 def simulation():

@@ -1,4 +1,4 @@
-"""Runs the peers. Each returns None where its program is not installed."""
+"""Runs the peers. One whose program is not installed gives no figure."""
 
 import json
 import os
@@ -9,35 +9,37 @@ import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).parent
+# By program, the arguments of each renderer.
+GODOTS = {
+    "godot3": {"GLES3": []},
+    "godot4": {name: ["--rendering-method", name] for name in ("gl_compatibility", "mobile", "forward_plus")},
+}
 
 
-def godot_frame(workload, count):
-    """Milliseconds, on the faster of its two back ends."""
-    if not shutil.which("godot3"):
-        return None
+def godot_frames(workload, count):
+    """Milliseconds, for each Godot that is installed, each of its renderers, and both kinds of particles."""
+    return {
+        f"{program} {renderer}, {backend}": _godot_frame(program, arguments, workload, count, backend)
+        for program, renderers in GODOTS.items()
+        if shutil.which(program)
+        for renderer, arguments in renderers.items()
+        for backend in ("gpu", "cpu")
+    }
+
+
+def _godot_frame(program, arguments, workload, count, backend):
     screen = [] if os.getenv("DISPLAY") else ["xvfb-run", "-a", "-s", "-screen 0 1280x720x24"]
     command = [
         *screen,
-        "godot3",
-        "--audio-driver",
-        "Dummy",
-        "--fixed-fps",
-        "60",
-        "--path",
-        ".",
-        "-s",
-        "bench.gd",
+        program,
+        *arguments,
+        *["--audio-driver", "Dummy", "--fixed-fps", "60", "--path", ".", "-s", "bench.gd"],
     ]
-    times = []
+    settings = os.environ | {"WORKLOAD": workload, "COUNT": str(count), "BACKEND": backend}
     with tempfile.TemporaryDirectory() as folder:
-        shutil.copytree(HERE / "godot3", folder, dirs_exist_ok=True)
-        for backend in ("gpu", "cpu"):
-            settings = os.environ | {"WORKLOAD": workload, "COUNT": str(count), "BACKEND": backend}
-            done = subprocess.run(
-                command, cwd=folder, env=settings, capture_output=True, text=True, timeout=600
-            )
-            times.append(float(re.search(r"frame_ms (\S+)", done.stdout)[1]))
-    return min(times)
+        shutil.copytree(HERE / program, folder, dirs_exist_ok=True)
+        done = subprocess.run(command, cwd=folder, env=settings, capture_output=True, text=True, timeout=600)
+    return float(re.search(r"frame_ms (\S+)", done.stdout)[1])
 
 
 def quarks(count):
