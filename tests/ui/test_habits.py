@@ -53,6 +53,7 @@ def test_the_layout_is_remembered_and_can_be_reset(user):
 def test_it_fits_a_laptop_and_no_shortcut_is_taken_twice(user):
     least = user.window.minimumSizeHint()
     assert least.width() <= 1358 and least.height() <= 700
+    assert user.window.width() <= max(user.window.screen().size().width(), least.width())
     everywhere = Qt.ShortcutContext.ApplicationShortcut, Qt.ShortcutContext.WindowShortcut
     actions = [each for each in user.window.findChildren(QAction) if each.shortcutContext() in everywhere]
     uses = Counter(keys.toString() for action in actions for keys in action.shortcuts())

@@ -29,10 +29,11 @@ class Panels(QObject):
         window.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
         window.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
         window.setTabPosition(_Area.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        for area, titles in _GROUPS:
-            first, *others = (self._dock(title, contents[title], area) for title in titles)
-            for dock in others:
-                window.tabifyDockWidget(first, dock)
+        for area, (top, *others) in _GROUPS:
+            first = self._dock(top, contents[top], area)
+            # One at a time: side by side they would widen the window for good.
+            for title in others:
+                window.tabifyDockWidget(first, self._dock(title, contents[title], area))
             first.raise_()
         self.docks["Altitudes"].hide()
         for dock in self.docks.values():
