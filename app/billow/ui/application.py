@@ -4,7 +4,9 @@ import gc
 import os
 import signal
 import sys
+from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QOpenGLContext, QSurfaceFormat
 from PySide6.QtWidgets import QApplication
 
@@ -13,7 +15,10 @@ from billow.gl.qt_format import surface_format
 from billow.model.effect import Effect
 from billow.model.errors import BillowError, GraphicsError
 from billow.ui import dialogs, theme
-from billow.ui.main_window import MainWindow
+from billow.ui.rehearsal import Rehearsal
+
+if TYPE_CHECKING:
+    from billow.ui.main_window import MainWindow
 
 
 def start() -> QApplication:
@@ -40,8 +45,16 @@ def require_opengl() -> None:
         )
 
 
-def open_window(effect: Effect, source: str) -> MainWindow:
+def open_window(effect: Effect, source: str) -> "MainWindow":
+    rehearsal = Rehearsal() if QOpenGLContext.supportsThreadedOpenGL() else None
+    if rehearsal:
+        rehearsal.start_opening(effect)
+    # Only now, so that the first picture's shaders are compiled while the panels are imported and built.
+    from billow.ui.main_window import MainWindow
+
     window = MainWindow(effect)
+    if rehearsal:
+        window.viewport.compile_with(rehearsal)
     window.files.adopt(effect, source)
     window.begin_session()
     window.show()
@@ -51,7 +64,7 @@ def open_window(effect: Effect, source: str) -> MainWindow:
     return window
 
 
-def run(effect: Effect, source: str) -> None:
+def run(effect: Effect, source: str, to_import: str | None = None) -> None:
     application = start()
     try:
         require_opengl()
@@ -62,5 +75,9 @@ def run(effect: Effect, source: str) -> None:
         raise
     window = open_window(effect, source)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if to_import:
+        window.files.open(to_import)
     application.exec()
+    # Now, as Python's exit would delete the viewport before its container, which crashes Qt.
     window.deleteLater()
+    application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
