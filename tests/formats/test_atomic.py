@@ -107,3 +107,15 @@ def test_links_modes_and_pipes_stay_what_they_are(folder):
     writer.start()
     assert pipe.read_bytes() == b"piped" and pipe.is_fifo()
     writer.join()
+
+
+def test_a_write_clears_away_a_dead_writers_drafts_and_no_other_file(folder):
+    dead, lockless = (f".billow-{digit * 16}" for digit in "ab")
+    for name in (f"{dead}.lock", f"{dead}-0.tmp", f"{dead}-0.old", f"{lockless}-7.part"):
+        (folder / name).touch()
+    (folder / f"{dead}-1.tmp" / "files").mkdir(parents=True)
+    (folder / ".billow-notes.tmp").write_bytes(b"mine")
+    with Batch() as living:
+        living.write(folder / "b", b"slow")
+        write_atomically(folder / "d", b"quick")
+    assert contents(folder) == BEFORE | {"b": b"slow", "d": b"quick", ".billow-notes.tmp": b"mine"}

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 import shutil
 import tempfile
 import threading
@@ -11,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Self
 
+from billow.formats.drafts import Drafts
 from billow.model.errors import EffectError
 
 
@@ -23,6 +23,7 @@ class Batch:
     def __init__(self) -> None:
         # Names, not paths, which are several times larger: a sequence may have very many.
         self._drafts: dict[str, str] = {}
+        self._folders: dict[Path, Drafts] = {}
         self._lock = threading.Lock()
         self._open = True
 
@@ -50,7 +51,9 @@ class Batch:
             target = _target(path)
             if str(target) not in self._drafts:
                 folder = Path(tempfile.gettempdir()) if _is_stream(target) else target.parent
-                draft = folder / f".billow-{secrets.token_hex(8)}.tmp"
+                if folder not in self._folders:
+                    self._folders[folder] = Drafts(folder)
+                draft = self._folders[folder].new()
                 self._drafts[str(target)] = str(draft)
                 draft.touch(exist_ok=False)
             return Path(self._drafts[str(target)])
@@ -61,6 +64,8 @@ class Batch:
         for _, draft in self._pairs():
             _remove(draft)
         self._drafts.clear()
+        while self._folders:
+            self._folders.popitem()[1].close()
 
     def _close(self) -> None:
         with self._lock:
@@ -87,6 +92,8 @@ class Batch:
         except KeyboardInterrupt:
             self._drop_backups()
             raise
+        for folder in self._folders:
+            _sync_names(folder)
 
     def _drop_backups(self) -> None:
         for _, draft in self._pairs():
@@ -149,7 +156,7 @@ def _put(draft: Path, target: Path) -> None:
 
 
 def _take_back(draft: Path, target: Path) -> None:
-    """Undoes as much of `_put` as was done. A backup that cannot be put back is kept."""
+    """Undoes as much of `_put` as was done. A backup that cannot be put back stays, as a draft."""
     with suppress(OSError):
         if draft.exists():
             _remove(draft.with_suffix(".part"))
@@ -158,6 +165,16 @@ def _take_back(draft: Path, target: Path) -> None:
             _backup(draft).replace(target)
         else:
             target.unlink()
+
+
+def _sync_names(folder: Path) -> None:
+    """Or a power cut could bring back the old file, after the editor has dropped its autosave."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def _remove(path: Path) -> None:

@@ -5,7 +5,6 @@ can be killed at any moment, which is the only way to stop it on Windows.
 """
 
 import re
-import secrets
 import shutil
 import time
 from collections.abc import Sequence
@@ -14,6 +13,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, Signal
 
 from billow.formats.atomic import Batch, writing
+from billow.formats.drafts import Drafts
 from billow.formats.effect_json import save
 from billow.model.effect import Effect
 from billow.model.errors import EffectError
@@ -39,6 +39,7 @@ class Job(QObject):
         self.process.finished.connect(self._finish)
         self.process.errorOccurred.connect(self._check_start)
         self._drafts: Path | None = None
+        self._claim: Drafts | None = None
 
     @property
     def running(self) -> bool:
@@ -47,9 +48,10 @@ class Job(QObject):
     def start(self, command: str, effect: Effect, output: Path, options: Sequence[str] = ()) -> None:
         """Raises EffectError."""
         self.cancel()
-        self._drafts = drafts = output.with_name(f".billow-{secrets.token_hex(8)}")
         try:
             with writing(output):
+                self._claim = Drafts(output.parent)
+                self._drafts = drafts = self._claim.new()
                 drafts.mkdir()
                 (drafts / "files").mkdir()
             save(effect, drafts / "effect.json")
@@ -73,6 +75,9 @@ class Job(QObject):
             if drafts and drafts.exists():
                 time.sleep(pause)
                 shutil.rmtree(drafts, ignore_errors=True)
+        if self._claim:
+            self._claim.close()
+        self._claim = None
 
     def _read_progress(self) -> None:
         while self.process.canReadLine():
