@@ -13,6 +13,7 @@ from billow.model.errors import EffectError
 
 BUILT_IN = "billow:"
 """Starts the name of a file in Billow's own resources, which is then found wherever Billow is installed."""
+_DEVICE = re.compile(r"(con(in\$|out\$)?|prn|aux|nul|(com|lpt)[\d¹²³]) *(\..*)?", re.I)
 
 
 def presets() -> list[str]:
@@ -33,10 +34,16 @@ def check_not_built_in(path: Path) -> None:
         raise EffectError(f"{path}: this folder holds Billow's own files; expected another folder")
 
 
+def is_effect(data: object) -> bool:
+    return isinstance(data, dict) and "format_version" in data
+
+
 def file_name(name: str) -> str:
     """`name` without what some system forbids, hides or takes for a folder."""
     safe = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "-", name)[:60].strip(". ") or "effect"
-    return f"_{safe}" if re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", safe, re.I) else safe
+    # Most systems count a name's length in bytes.
+    safe = safe.encode(errors="ignore")[:200].decode(errors="ignore")
+    return f"_{safe}" if _DEVICE.fullmatch(safe) else safe
 
 
 @dataclass(frozen=True)
@@ -57,7 +64,9 @@ class Entry:
 
 def entries(library: Path) -> list[Entry]:
     """The effects in the user's folder, and then the presets. Other files are passed over."""
-    own = [] if is_built_in(library / "any") else sorted(library.glob("*.json"))
+    own = []
+    with suppress(OSError):
+        own = [] if is_built_in(library / "any") else sorted(library.glob("*.json"))
     found = []
     for path in (*own, *map(preset_path, presets())):
         with suppress(OSError, EffectError):
@@ -69,7 +78,7 @@ def entries(library: Path) -> list[Entry]:
 @lru_cache(maxsize=4096)
 def _entry(path: Path, *_version: int) -> Entry | None:
     """It is not validated, which would take many times as long."""
-    if not isinstance(data := read_json(path), dict) or "format_version" not in data:
+    if not is_effect(data := read_json(path)):
         return None
     tags, own = data.get("tags"), not is_built_in(path)
     words = tuple(map(str, tags)) if isinstance(tags, list) else ()

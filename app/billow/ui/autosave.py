@@ -3,7 +3,9 @@
 Each editor holds a lock beside its copy. A copy whose lock can be taken was left by one that is gone.
 """
 
+import errno
 import json
+import os
 import secrets
 from collections.abc import Generator
 from contextlib import suppress
@@ -15,6 +17,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from billow.formats.atomic import write_atomically, writing
 from billow.formats.json_text import read_json
+from billow.formats.versions import stamp
 from billow.model.effect import Effect
 from billow.model.errors import EffectError, explained
 from billow.ui import places, widgets
@@ -43,7 +46,13 @@ class Copy:
         self._lock.setStaleLockTime(0)
 
     def take(self) -> bool:
-        return self._lock.isLocked() or self._lock.tryLock(0)
+        """Returns whether no other editor has it. On a full disk that may be so without a lock."""
+        lock = self._lock
+        if lock.isLocked() or lock.tryLock(0):
+            return True
+        # Qt takes a half-written lock for a living editor's, but never removes one that is held.
+        lock.removeStaleLockFile()
+        return lock.tryLock(0) or lock.error() != QLockFile.LockError.LockFailedError
 
     def release(self) -> None:
         self._lock.unlock()
@@ -65,18 +74,30 @@ class Copy:
 
 
 def abandoned() -> Generator[Copy, None, None]:
-    """The newest first. Each is locked until the next is asked for."""
-    for file in sorted(places.autosaves().glob("*.json"), reverse=True):
+    """The newest first. Each is locked until the next is asked for. Raises OSError.
+
+    Locks that were left without a copy are cleared away.
+    """
+    folder = places.autosaves()
+    try:
+        found = [path for path in folder.iterdir() if path.suffix in (".json", ".lock")]
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    for file in sorted({path.with_suffix(".json") for path in found if path.name[0] != "."}, reverse=True):
         if (copy := Copy(file)).take():
             try:
                 if file.exists():
                     yield copy
             finally:
                 copy.release()
+        elif not os.access(folder, os.W_OK, effective_ids=os.access in os.supports_effective_ids):
+            # No lock can be taken over here, so the dead cannot be told from the living.
+            raise PermissionError(errno.EACCES, "it is read-only", str(folder))
 
 
 class Autosave(QObject):
     failed = Signal(str)
+    works_again = Signal()
 
     def __init__(self, document: Document, own_file: OwnFile) -> None:
         super().__init__(document)
@@ -84,8 +105,8 @@ class Autosave(QObject):
         self._document, self._own_file = document, own_file
         self._kept: object = None
         self._started = self._failing = False
-        self._timer = widgets.configured(QTimer(self), singleShot=True, interval=_MILLISECONDS)
-        self._timer.timeout.connect(self.save)
+        self.timer = widgets.configured(QTimer(self), singleShot=True, interval=_MILLISECONDS)
+        self.timer.timeout.connect(self.save)
         for signal in (document.changed, document.history.cleanChanged):
             signal.connect(self._plan)
 
@@ -103,7 +124,11 @@ class Autosave(QObject):
             if not self._failing:
                 self.failed.emit(f"Autosave is not working, so save often. {error}")
             self._failing = True
+            # The disk may have room again before there is another edit.
+            self.timer.start()
         else:
+            if self._failing:
+                self.works_again.emit()
             self._failing = False
         return not self._failing
 
@@ -113,9 +138,14 @@ class Autosave(QObject):
         self.copy.remove()
 
     def _plan(self) -> None:
+        if not self._started:
+            return
+        # At once, or a crash just after Save would offer older work than the file holds.
+        if self._kept and not self._document.modified:
+            self.save()
         # Not put off by further edits, which may go on for minutes.
-        if self._started and not self._timer.isActive():
-            self._timer.start()
+        elif not self.timer.isActive():
+            self.timer.start()
 
     def _write(self) -> None:
         document = self._document
@@ -123,11 +153,12 @@ class Autosave(QObject):
         state = document.effect, document.path, self._own_file.known, drafts
         if not document.modified:
             self.copy.remove()
-        elif state != self._kept or not self.copy.file.exists():
-            effect, path, stamp, _ = state
+            self._kept = None
+        elif state != self._kept or not stamp(self.copy.file):
+            effect, path, known, _ = state
             self.copy.write(
                 Work.model_construct(
-                    effect=effect, path=path, stamp=stamp, drafts=drafts, time=datetime.now()
+                    effect=effect, path=path, stamp=known, drafts=drafts, time=datetime.now()
                 )
             )
             self._kept = state

@@ -12,6 +12,14 @@ def settings() -> QSettings:
     return QSettings(str(_place(_Kind.GenericConfigLocation, "settings.ini")), QSettings.Format.IniFormat)
 
 
+def settings_problem() -> str:
+    """Why changed settings will be forgotten, if they will. Qt says nothing by itself."""
+    (kept := settings()).sync()
+    if kept.status() != QSettings.Status.AccessError:
+        return ""
+    return f"{kept.fileName()} cannot be written, so settings and recent files are not remembered."
+
+
 def library() -> Path:
     return Path(str(settings().value("library") or _place(_Kind.DocumentsLocation, "Library")))
 

@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
+from billow.formats.versions import stamp
 from billow.ui import places
 
 _MOST = 10
@@ -13,6 +14,11 @@ def files() -> list[Path]:
     with suppress(ValueError, TypeError):
         return [Path(name) for name in json.loads(str(places.settings().value("recent")))]
     return []
+
+
+def existing() -> list[Path]:
+    """Less those that are gone, or in a folder that may no longer be read."""
+    return list(filter(stamp, files()))
 
 
 def add(path: Path) -> None:

@@ -1,6 +1,6 @@
 """Offers the work of editors that did not close."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 
 from PySide6.QtWidgets import QWidget
 
@@ -13,6 +13,15 @@ from billow.ui.files import Files
 
 def offer(window: QWidget, document: Document, files: Files, autosave: Autosave) -> bool:
     """Returns whether there was any. After one is recovered, the others wait for another time."""
+    try:
+        return _offer_each(window, document, files, autosave)
+    except OSError as error:
+        text = f"{error.filename} cannot be used: {error.strerror}"
+        dialogs.show_error(window, "Unsaved work cannot be looked for", text)
+        return True
+
+
+def _offer_each(window: QWidget, document: Document, files: Files, autosave: Autosave) -> bool:
     found = False
     with closing(abandoned()) as copies:
         for copy in copies:
@@ -20,7 +29,9 @@ def offer(window: QWidget, document: Document, files: Files, autosave: Autosave)
             try:
                 work = copy.read()
             except EffectError as error:
-                aside = copy.file.replace(copy.file.with_suffix(".unreadable"))
+                aside = copy.file
+                with suppress(OSError):
+                    aside = aside.replace(aside.with_suffix(".unreadable"))
                 text = f"{error}\n\nIt is kept as {aside}."
                 dialogs.show_error(window, "Unsaved work cannot be recovered", text)
                 continue

@@ -29,12 +29,12 @@ Kind = Literal["still", "strip"]
 
 SIZES = {"still": (256, 176), "strip": (160, 110)}
 FRAMES, RATE = 30, 15
-_LIBRARIES = ("numpy", "Pillow", "scipy", "trimesh")
+_LIBRARIES = ("numpy", "Pillow", "scipy")
 
 
 def cached(folder: Path, source: str, kind: Kind) -> Path | None:
     """The last one made, which may be out of date."""
-    return next(folder.glob(f"{_prefix(source, kind)}.*.png"), None)
+    return next(folder.glob(f"{_prefix(source, kind)}.*.png"), None) if assets.stamp(folder) else None
 
 
 def key(effect: Effect) -> str:
@@ -47,7 +47,7 @@ def key(effect: Effect) -> str:
 def bring_up_to_date(folder: Path, source: str, kind: Kind) -> None:
     effect = billow.load(source)
     path = folder / f"{_prefix(source, kind)}.{key(effect)}.png"
-    if not path.exists():
+    if not assets.stamp(path):
         with billow.Player(effect) as player:
             frames = []
             for time in _times(effect, kind):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QFileInfo, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QListWidget, QPushButton, QWidget
 
 from billow.formats.smokescreen.files.cache import is_cache, list_parts
@@ -28,7 +28,7 @@ class Entry:
 
 def last_gamedata() -> Path | None:
     folder = str(places.settings().value("gamedata") or "")
-    return Path(folder) if folder and Path(folder).is_dir() else None
+    return Path(folder) if folder and QFileInfo(folder).isDir() else None
 
 
 class Chooser(QDialog):

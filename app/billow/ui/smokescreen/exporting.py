@@ -8,6 +8,7 @@ from billow.formats.atomic import write_atomically
 from billow.formats.library import file_name
 from billow.formats.smokescreen.exporter import export_config
 from billow.formats.smokescreen.record import record_of
+from billow.formats.versions import stamp
 from billow.model.effect import Effect
 from billow.ui import dialogs
 from billow.ui.smokescreen.chooser import last_gamedata
@@ -29,7 +30,7 @@ def export(parent: QWidget, effect: Effect, folder: Path) -> tuple[Path, list[st
     name = Path(record.file_name).stem if record else effect.name
     chosen = dialogs.output_to_write(parent, folder / f"{file_name(name)}.cfg", "Configs (*.cfg)")
     path = Path(chosen if Path(chosen).suffix else f"{chosen}.cfg")
-    if not chosen or (path.exists() and not dialogs.may_replace(parent, [path])):
+    if not chosen or (stamp(path) and not dialogs.may_replace(parent, [path])):
         return None
     write_atomically(path, exported.data)
     return path, exported.notes
