@@ -153,6 +153,14 @@ def commands():
         row(f"`billow {command}`", f"{ms / 1000:.2f} s")
 
 
+def scaling():
+    for interface, title in (("api", "Python"), ("command_line", "Command line"), ("editor", "Editor")):
+        found = measure("scaling", "jobs", interface, window=interface == "editor")
+        heading(f"{title}, ms", *next(iter(found.values())))
+        for size, times in found.items():
+            row(size, *(f"{ms:.0f}" for ms in times.values()))
+
+
 def launch():
     heading("Starting the editor", "Time", "Target")
     for work, (ms, target) in measure("launch", "timings", window=True).items():
@@ -172,6 +180,7 @@ GROUPS = {
         ksp,
         inspector,
         commands,
+        scaling,
         launch,
     )
 }

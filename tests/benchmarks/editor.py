@@ -27,13 +27,13 @@ def open_window(size):
     return window
 
 
-def presented_ms(window, change, runs=21):
+def presented_ms(window, change, runs=21, **options):
     def work():
         swaps = QSignalSpy(window.viewport.frameSwapped)
         change()
         assert swaps.count() or swaps.wait(60_000)
 
-    return median_ms(work, runs)
+    return median_ms(work, runs, **options)
 
 
 def frame_ms(window, effect):

@@ -10,6 +10,7 @@ import numpy as np
 from billow.model.bounds import InputSpan, input_spans
 from billow.model.curve import Floats, Spline
 from billow.model.effect import Effect
+from billow.model.errors import EffectError
 from billow.model.events import Event, Fire, Puff, Remove, SetInput, Stop
 from billow.model.inputs import Input, encoded
 from billow.sim.clock import SECOND, Ints, nanoseconds
@@ -77,6 +78,24 @@ class _Track:
         return self._keyed + [(time, time) for time in self._set_times.tolist()]
 
 
+def _fits_with_all_its_sets(effect: Effect) -> bool:
+    """One check of their widest reach spares one for each, and there may be thousands."""
+    sets = [event for event in effect.events if isinstance(event, SetInput)]
+    if len(sets) < 2:
+        return False
+    spans = input_spans(effect.inputs)
+    for event in sets:
+        for name, span in input_spans(effect.inputs_set_to(event.inputs)).items():
+            spans[name] = InputSpan(
+                span.knob, min(span.low, spans[name].low), max(span.high, spans[name].high)
+            )
+    try:
+        effect.check_size(spans, sum(isinstance(event, Fire) for event in effect.events))
+    except EffectError:
+        return False
+    return True
+
+
 class Timeline:
     def __init__(self, effect: Effect, lap: Lap | None = None) -> None:
         """With `lap`, its start is repeated, and later keys and events are left out."""
@@ -91,9 +110,12 @@ class Timeline:
         """The inputs and members of `Moments` that some puff has its own value for."""
         self._latest = dict(self.spans)
         self._tracks = {name: _Track(knob) for name, knob in self.knobs.items()}
+        self._is_roomy = _fits_with_all_its_sets(effect)
         for event in sorted(effect.events, key=attrgetter("time")):
             if lap is None or nanoseconds(event.time) < lap.length:
                 self.add(event, effect)
+        # Later events may bring any value.
+        self._is_roomy = False
 
     def add(self, event: Event, effect: Effect) -> None:
         """Raises EffectError, and changes nothing, if the event does not suit the effect."""
@@ -137,7 +159,8 @@ class Timeline:
         knobs = effect.inputs_set_to(values)
         if lasting:
             latest = self._latest | input_spans(knobs)
-            effect.check_size(latest, len(self.fires))
+            if not self._is_roomy:
+                effect.check_size(latest, len(self.fires))
             self._latest = latest
         rows = {knob.name: np.array(encoded(knob)[0], np.float64) for knob in knobs}
         for name, row in rows.items():
