@@ -29,6 +29,10 @@ def every_dial(subject):
     ]
 
 
+def dialled(subject):
+    return edit.replace_all(subject, {each: [edit.get(subject, each)] * 2 for each in every_dial(subject)})
+
+
 def test_an_input_sets_the_timing():
     subject = delayed(driven("wait", 0.5))
     assert particles(subject, 3)["age"] == pytest.approx([2])
@@ -145,8 +149,24 @@ def test_the_godot_export_says_that_it_stays(tmp_path):
     assert (omission.emitter, omission.field) == ("test", "timing.delay") and "at 2," in omission.reason
 
 
+def test_the_godot_export_has_the_numbers_that_dials_come_to(tmp_path):
+    def exported(subject, folder):
+        return [file.read_bytes() for file in billow.export_godot(subject, tmp_path / folder).files]
+
+    subject = billow.load("fireworks")
+    assert exported(dialled(subject), "dialled") == exported(subject, "plain")
+
+
 def test_a_saved_file_with_dials_opens_whole(tmp_path):
     fixture = Path(__file__).parents[1] / "formats" / "version-2-dials.json"
     subject = billow.load(fixture)
     assert float(subject.emitters[0].timing.delay) == 1 and int(subject.emitters[0].visibility.cap) == 20
     assert subject.model_dump(mode="json")["stage"]["fog"] == json.loads(fixture.read_text())["stage"]["fog"]
+
+
+def test_dials_that_come_to_the_same_numbers_give_the_same_picture_and_loop(tmp_path):
+    for subject, loop in ((everything(tmp_path), None), (billow.load("campfire"), 2)):
+        plain, other = (
+            picture(each, 1, (64, 64), None, None, loop=loop) for each in (subject, dialled(subject))
+        )
+        assert identical(plain, other) and dialled(subject) != subject

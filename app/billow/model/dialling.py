@@ -11,7 +11,7 @@ from billow.model.dial import as_value
 from billow.model.errors import spell_path
 from billow.model.inputs import Input
 from billow.model.keys import value_at
-from billow.model.node import Address, Dialled, Node, Spec, spec_of, walk
+from billow.model.node import Address, Dialled, Node, Spec, special_fields
 from billow.model.readings import Readings
 
 AnyNode = TypeVar("AnyNode", bound=Node)
@@ -19,12 +19,7 @@ AnyNode = TypeVar("AnyNode", bound=Node)
 
 def dials(node: Node) -> list[tuple[Address, Dialled, Spec]]:
     """Those inside `node` that are more than a number."""
-    return [
-        ((*address, name), number, spec_of(type(part), name))
-        for address, part in walk(node)
-        for name, number in vars(part).items()
-        if isinstance(number, Dialled)
-    ]
+    return [each for each in special_fields(node) if isinstance(each[1], Dialled)]
 
 
 def at_start(knobs: Mapping[str, Input]) -> Readings:
@@ -45,7 +40,14 @@ def dialled(part: AnyNode, readings: Readings, seed: int, *, running: bool = Fal
     return part
 
 
-def _with(part: Any, address: Address, number: Dialled) -> Any:
+def undialled(part: AnyNode) -> AnyNode:
+    """With the plain numbers that its dials have come to."""
+    for address, number, _ in dials(part):
+        part = _with(part, address, number.real)
+    return part
+
+
+def _with(part: Any, address: Address, number: float | Dialled) -> Any:
     if not address:
         return number
     key, below = address[0], address[1:]

@@ -4,10 +4,10 @@ The inspector, the shader assembler and the field reference all read a field's `
 needs no code in any of them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from typing import Annotated, Any, ClassVar, Literal
+from functools import cache, wraps
+from typing import Annotated, Any, ClassVar, Concatenate, Literal, ParamSpec, TypeVar
 
 from pydantic import (
     BaseModel,
@@ -28,6 +28,9 @@ from billow.model.errors import shorten, suggest
 from billow.model.linked import keep_link
 
 Address = tuple[str | int, ...]
+_Owner = TypeVar("_Owner", bound="Node")
+_Others = ParamSpec("_Others")
+_Result = TypeVar("_Result")
 
 
 def _refuse_switch(value: object) -> object:
@@ -56,6 +59,8 @@ class Spec:
     """What three numbers or a string stand for."""
     kinds: tuple[str, ...] = ()
     """For the name of an input, the kinds that it may have. For a file: picture, atlas or mesh."""
+    rare: bool = False
+    """The editor keeps it out of sight until it is changed, searched for or asked for."""
 
 
 def field(default: Any, description: str, *, most: int | None = None, **spec: Any) -> Any:
@@ -79,6 +84,8 @@ def spec_of(owner: type[BaseModel], name: str) -> Spec:
 class Node(BaseModel):
     """An immutable part of an effect."""
 
+    # A slot is left out of comparisons, copies and files.
+    __slots__ = ("_remembered",)
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True)
     terse: ClassVar[bool] = False
     """Whether fields at their defaults are left out of files."""
@@ -125,6 +132,8 @@ class Node(BaseModel):
 class Dialled:
     """The number that a dial has come to, with the value that it came from. See `billow.model.dial`."""
 
+    real: float
+    """The plain number."""
     value: Node
 
     @staticmethod
@@ -167,24 +176,68 @@ def check_within(value: Any, spec: Spec) -> None:
             )
 
 
+def remembered(
+    work_out: Callable[Concatenate[_Owner, _Others], _Result],
+) -> Callable[Concatenate[_Owner, _Others], _Result]:
+    """Keeps a function's results with the node that they are about. An edit shares the nodes that it does
+    not touch, so nothing is worked out again for those."""
+
+    @wraps(work_out)
+    def recall(node: _Owner, /, *others: _Others.args, **named: _Others.kwargs) -> _Result:
+        try:
+            results: dict[Hashable, _Result] = object.__getattribute__(node, "_remembered")
+        except AttributeError:
+            object.__setattr__(node, "_remembered", results := {})
+        if (key := (work_out, others, *named.items())) not in results:
+            results[key] = work_out(node, *others, **named)
+        return results[key]
+
+    return recall
+
+
+def children(node: Node) -> Iterator[tuple[Address, Node]]:
+    # Iterating a node is several times slower.
+    for name, value in vars(node).items():
+        if isinstance(value, Node):
+            yield (name,), value
+        elif isinstance(value, Dialled):
+            yield (name,), value.value
+        elif isinstance(value, tuple):
+            yield from (((name, n), item) for n, item in enumerate(value) if isinstance(item, Node))
+
+
+def part_at(node: Node, address: Address) -> Node:
+    """The node that `walk` gives for `address`."""
+    while address:
+        step, node = next(pair for pair in children(node) if pair[0] == address[: len(pair[0])])
+        address = address[len(step) :]
+    return node
+
+
 def walk(node: Node, address: Address = ()) -> Iterator[tuple[Address, Node]]:
     """`node` and every node inside it."""
     yield address, node
-    # Iterating a node is several times slower, and each edit walks the whole effect.
-    for name, value in vars(node).items():
-        if isinstance(value, Node):
-            yield from walk(value, (*address, name))
-        elif isinstance(value, Dialled):
-            yield from walk(value.value, (*address, name))
-        elif isinstance(value, tuple):
-            for index, item in enumerate(value):
-                if isinstance(item, Node):
-                    yield from walk(item, (*address, name, index))
+    for step, child in children(node):
+        yield from walk(child, address + step)
+
+
+@remembered
+def special_fields(node: Node) -> tuple[tuple[Address, Any, Spec], ...]:
+    """Those inside `node` that hold a text with a role, a dial or a table. Each edit looks for them."""
+    own = [
+        ((name,), value, spec)
+        for name, value in vars(node).items()
+        if isinstance(value, str | Dialled | dict) and (value or not isinstance(value, dict))
+        if (spec := spec_of(type(node), name)).role or not isinstance(value, str)
+    ]
+    below = [
+        (step + address, value, spec)
+        for step, child in children(node)
+        for address, value, spec in special_fields(child)
+    ]
+    return (*own, *below)
 
 
 def references(node: Node, role: str) -> Iterator[tuple[Address, str, Spec]]:
     """Every field inside `node` that names a file, an emitter or an input."""
-    for address, part in walk(node):
-        for name, value in vars(part).items():
-            if isinstance(value, str) and (spec := spec_of(type(part), name)).role == role:
-                yield (*address, name), value, spec
+    return (each for each in special_fields(node) if each[2].role == role and isinstance(each[1], str))

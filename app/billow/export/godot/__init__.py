@@ -9,11 +9,13 @@ from billow.bake.as_sprite import emitter_showing
 from billow.export.folder import write_folder
 from billow.export.godot.controller import controller_script, helper_scripts
 from billow.export.godot.description import describe
-from billow.export.godot.omissions import Omission, find_omissions
+from billow.export.godot.omissions import Omission, find_omissions, held_dials
 from billow.export.godot.part import Part
 from billow.export.godot.scene import Scene
 from billow.export.godot.text import identifier, identifiers, quoted
 from billow.formats import assets
+from billow.formats.ownership import Allowed, check_allowed
+from billow.model.dialling import undialled
 from billow.model.effect import Effect
 from billow.model.flattening import flattened
 from billow.sim.timeline import Timeline
@@ -31,14 +33,17 @@ class GodotExport:
 
 
 def export_godot(
-    effect: Effect, folder: str | os.PathLike[str], *, nodes_2d: bool | None = None
+    effect: Effect, folder: str | os.PathLike[str], *, nodes_2d: bool | None = None, allow_files: Allowed = ()
 ) -> GodotExport:
     """Writes NAME.tscn, NAME.gd and a folder NAME into `folder`. Raises EffectError.
 
     `nodes_2d` makes GPUParticles2D nodes, seen from the front. By default only a 2D effect has them.
+    `allow_files` names the files and folders, beyond the effect's own, that may go into the export.
     """
     assets.check(effect)
-    effect, canvas = flattened(effect), effect.flat is not None if nodes_2d is None else nodes_2d
+    check_allowed(assets.outside_files(effect), allow_files)
+    held = held_dials(effect)
+    effect, canvas = flattened(undialled(effect)), effect.flat is not None if nodes_2d is None else nodes_2d
     (name,) = identifiers([identifier(effect.name, "effect")], "effect", _DEVICES)
     timeline, nodes = Timeline(effect), identifiers(effect.layers, "emitter")
     parts = {
@@ -49,7 +54,7 @@ def export_godot(
     for chain in chains:
         while trigger := chain[-1].trigger:
             chain.append(parts[trigger.emitter])
-    scene, lost = Scene(effect, name, chains, canvas), find_omissions(effect, parts, canvas)
+    scene, lost = Scene(effect, name, chains, canvas), find_omissions(effect, parts, canvas) + held
     description = quoted(json.dumps(describe(effect, chains), separators=(",", ":")))
     inner = scene.files | helper_scripts(canvas)
     inner["effect.tres"] = (
@@ -63,9 +68,13 @@ def export_godot(
 
 
 def export_flipbook(
-    atlas: str | os.PathLike[str], folder: str | os.PathLike[str], *, nodes_2d: bool = False
+    atlas: str | os.PathLike[str],
+    folder: str | os.PathLike[str],
+    *,
+    nodes_2d: bool = False,
+    allow_files: Allowed = (),
 ) -> GodotExport:
     """A scene that plays a baked sheet, as large as the effect was. `atlas` is the bake's JSON file."""
     path = Path(atlas).absolute()
     effect = Effect(name=path.stem[:200], emitters=(emitter_showing(str(path), "sheet"),))
-    return export_godot(effect, folder, nodes_2d=nodes_2d)
+    return export_godot(effect, folder, nodes_2d=nodes_2d, allow_files=allow_files)

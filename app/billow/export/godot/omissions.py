@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from billow.export.godot.part import MOST_SLOTS, Part
+from billow.export.godot.part import MOST_LAMPS, MOST_SLOTS, Part
 from billow.model.annotations import members
 from billow.model.bounds import span_of
 from billow.model.dial import as_value
@@ -66,12 +66,6 @@ def find_omissions(effect: Effect, parts: Mapping[str, Part], canvas: bool) -> l
             found.append(Omission(None, spell_path(address), reason))
         elif (emitter := effect.emitters[int(address[1])]).enabled:
             found.append(Omission(emitter.name, spell_path(address[2:]), reason))
-    found += [
-        Omission(emitter.name, spell_path(address), f"it stays at {number:g}, which it comes to at the start")
-        for emitter in effect.emitters
-        for address, number, _ in dials(emitter)
-        if emitter.enabled and (as_value(number).drivers or as_value(number).over_cycle)
-    ]
     if canvas and any(lamp.follow for lamp in effect.stage.lamps):
         found.append(Omission(None, "stage.lamps", "2D scenes get no lights"))
     for name, part in parts.items():
@@ -79,6 +73,20 @@ def find_omissions(effect: Effect, parts: Mapping[str, Part], canvas: bool) -> l
             rules = _in_any_scene(part) + (_in_2d(part) if canvas else _in_3d(part))
             found += [Omission(name, field, reason) for applies, field, reason in rules if applies]
     return found
+
+
+def held_dials(effect: Effect) -> list[Omission]:
+    """Those that inputs or curves would turn."""
+    owners: list[tuple[str | None, Address, Node]] = [
+        *((each.name, (), each) for each in effect.emitters if each.enabled),
+        *((None, ("stage", "lamps", n), lamp) for n, lamp in enumerate(effect.stage.lamps) if lamp.follow),
+    ]
+    return [
+        Omission(name, spell_path(place + address), f"it stays at {number:g}, which it comes to at the start")
+        for name, place, owner in owners
+        for address, number, _ in dials(owner)
+        if as_value(number).drivers or as_value(number).over_cycle
+    ]
 
 
 def _not_carried(node: Node, address: Address) -> Iterator[tuple[Address, str]]:
@@ -101,7 +109,6 @@ def _in_any_scene(part: Part) -> Rules:
     ribbon, ramp = look.ribbon, look.heat and look.heat.ramp
     source = part.trigger and part.effect.layers[part.trigger.emitter]
     return [
-        (look.lit, "look.lit", "the sun and the sky light it, but lamps and the scene's shadows do not"),
         (look.shades, "look.shadow", "it casts no shadow, and shades itself by a fixed amount"),
         (ribbon and not part.segments, "look.ribbon.through", "each particle is drawn by itself, unjoined"),
         (
@@ -126,7 +133,7 @@ def _in_any_scene(part: Part) -> Rules:
         (
             part.alive * max(part.segments, 1) > MOST_SLOTS,
             "emission",
-            f"only the newest {MOST_SLOTS:,} particles or pieces of ribbon are kept",
+            f"Godot gets at most {MOST_SLOTS:,} particles or pieces of ribbon: fewer are born, and larger",
         ),
     ]
 
@@ -143,11 +150,16 @@ def _in_3d(part: Part) -> Rules:
             "look.layer",
             "it is drawn as a whole, in the order of the emitters, not mixed with the others by depth",
         ),
+        (
+            look.lit,
+            "look.lit",
+            f"the sun, the sky and {MOST_LAMPS} lamps light it, but no shadow falls on it",
+        ),
         (look.casts_light and part.trigger, "look.casts_light", "a sub-emitter gets no light"),
         (
             look.casts_light and not part.trigger,
             "look.casts_light",
-            "the light stands at the emitter, and follows the number of particles but not other inputs",
+            "its place is estimated, and it follows the number of particles but not other inputs",
         ),
     ]
 
@@ -157,6 +169,7 @@ def _in_2d(part: Part) -> Rules:
     fades, offset = (any(span_of(look, name, part.widest)) for name in ("depth_fade", "depth_offset"))
     return [
         (look.mesh, "look.mesh", "2D particles are sprites, not models"),
+        (look.lit, "look.lit", "Billow's sun and sky light it, and the scene's lights do not"),
         (look.casts_light, "look.casts_light", "2D scenes get no lights"),
         (fades, "look.depth_fade", "2D scenes have no depth"),
         (offset, "look.depth_offset", "2D scenes have no depth"),
