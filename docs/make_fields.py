@@ -10,7 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from billow.model.annotations import bare, members
 from billow.model.effect import Effect
-from billow.model.node import Node, Spec, spec_of
+from billow.model.node import Node, spec_of
 
 PAGE = Path(__file__).with_name("fields.md")
 INTRODUCTION = """# Fields
@@ -61,8 +61,7 @@ def section(node: type[Node], found: list[type[Node]]) -> Iterator[str]:
             default = (
                 "" if isinstance(info.default, Node) else f"`{json.dumps(to_jsonable_python(info.default))}`"
             )
-        limits = f"{spec.limits[0]:,.10g} to {spec.limits[1]:,.10g}" if spec.limits != Spec().limits else ""
-        note = f" ({note})" if (note := f"{limits} {spec.unit}".strip()) else ""
+        note = f" ({spec.span})" if spec.span else ""
         kind = type_of(info.annotation, found) + DIALS.get(spec.scope, "")
         yield f"| `{name}` | {kind} | {default} | {info.description or ''}{note} |"
 

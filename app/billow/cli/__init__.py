@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from billow.cli.bake import bake
-from billow.cli.documents import check, edit, export, presets
+from billow.cli.documents import check, edit, export, presets, schema
 from billow.cli.godot import export_sheet
 from billow.cli.import_ import import_
 from billow.cli.measure import cost, particles
@@ -35,7 +35,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[bake, check, cost, edit, export, export_sheet, import_, particles, presets, render],
+    commands=[bake, check, cost, edit, export, export_sheet, import_, particles, presets, render, schema],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="billow")

@@ -10,29 +10,55 @@ import click
 
 import billow
 from billow.cli.godot import report_godot
-from billow.cli.options import output_option, takes_effect
-from billow.formats.importers import is_config
+from billow.cli.options import (
+    allow_files_option,
+    loaded,
+    output_option,
+    seed_option,
+    settings_option,
+    takes_effect,
+)
+from billow.formats.importers import can_import, is_config
 from billow.model.advice import advise
 from billow.model.effect import Effect
 from billow.model.errors import EffectError, spell_path
 from billow.model.mobile import for_mobile
 
+_FIRST_PRESET = "chimney-smoke"
+
 
 @click.command()
-@takes_effect(default="chimney-smoke")
-def edit(effect: Effect) -> None:
-    """Open the editor."""
+@click.argument("source", metavar="[EFFECT]", default=_FIRST_PRESET)
+@seed_option
+@settings_option
+def edit(source: str, seed: int | None, settings: tuple[str, ...]) -> None:
+    """Open the editor on an effect, a Godot scene or a SmokeScreen config."""
+    to_import = source if can_import(source) else None
+    if to_import and not Path(source).is_file():
+        raise EffectError(f"{source}: no such file")
+    if to_import and (seed is not None or settings):
+        raise EffectError(f"{source}: --seed and --set are for an effect; make one with `billow import`")
+    source = _FIRST_PRESET if to_import else source
+    effect = loaded(source, seed, settings)
     # Starting makes many objects and little garbage. The editor collects again once it is open.
     gc.disable()
     from billow.ui.application import run
 
-    run(effect, click.get_current_context().params["source"])
+    run(effect, source, to_import)
 
 
 @click.command()
 def presets() -> None:
     """List the presets."""
     click.echo("\n".join(billow.presets()))
+
+
+@click.command()
+def schema() -> None:
+    """Print the JSON Schema of effect files."""
+    from billow.formats.schema import schema_text
+
+    click.echo(schema_text().encode(), nl=False)
 
 
 @click.command()
@@ -100,9 +126,17 @@ def _check_files(source: str, effect: Effect) -> None:
     help="Where that model is.",
 )
 @click.option("--2d", "flat", is_flag=True, help="For godot: GPUParticles2D, seen from the front.")
+@allow_files_option
 @output_option
 def export(
-    effect: Effect, output: Path, to: str, mobile: bool, model: str | None, gamedata: Path | None, flat: bool
+    effect: Effect,
+    output: Path,
+    to: str,
+    mobile: bool,
+    model: str | None,
+    gamedata: Path | None,
+    flat: bool,
+    allow_files: tuple[Path, ...],
 ) -> None:
     """Write an effect, with any --seed and --set, and copies of the files that it uses.
 
@@ -115,23 +149,25 @@ def export(
     elif to == "godot":
         from billow.export.godot import export_godot
 
-        report_godot(export_godot(effect, output, nodes_2d=flat or None))
+        report_godot(export_godot(effect, output, nodes_2d=flat or None, allow_files=allow_files))
     else:
-        _export_json(effect, output)
+        _export_json(effect, output, allow_files)
 
 
 def _export_config(effect: Effect, output: Path, model: str | None, gamedata: Path | None) -> None:
-    from billow.formats.atomic import write_atomically
+    from billow.formats.atomic import write_atomically, writing
     from billow.formats.smokescreen.exporter import export_config
 
     exported = export_config(effect, model, gamedata)
+    with writing(output):
+        output.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(output, exported.data)
     for note in exported.notes:
         click.echo(f"note: {note if note.isprintable() else repr(note)}", err=True)
 
 
-def _export_json(effect: Effect, output: Path) -> None:
+def _export_json(effect: Effect, output: Path, allow_files: tuple[Path, ...]) -> None:
     from billow.formats.gather import export_json
 
-    for source in export_json(effect, output).sources:
+    for source in export_json(effect, output, allow_files).sources:
         click.echo(f"gathered {click.format_filename(source)}")

@@ -1,53 +1,75 @@
 """Effect files. Pictures are named relative to the file on disk, and by their full path in memory."""
 
-import json
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from billow.formats.atomic import write_atomically
+from billow.formats.json_layout import laid_out
 from billow.formats.json_text import read_json
-from billow.formats.library import BUILT_IN, preset_path, presets
+from billow.formats.library import BUILT_IN, is_effect, preset_path, presets
+from billow.formats.links import is_foreign, linked, reach
 from billow.model.edit import replace_all
 from billow.model.effect import Effect
-from billow.model.errors import EffectError, explained, shorten, suggest
+from billow.model.errors import EffectError, explained, misspelling, shorten, suggest
 from billow.model.migration import FORMAT_VERSION
 from billow.model.node import references
 
-_LINE_WIDTH = 110
+SCHEMA_KEY = "$schema"
+"""Tells a text editor where the schema is. It belongs to the file, not to the effect."""
 
 
 def load(source: str | os.PathLike[str]) -> Effect:
     """Reads a preset, by name, or an effect file. Raises EffectError."""
+    if not isinstance(source, str | os.PathLike):
+        raise EffectError(f"expected a preset's name or a path, got {shorten(source)}")
     path = preset_path(source) if isinstance(source, str) and source in presets() else Path(source)
     if not (path.suffix or path.parent.name or os.path.lexists(path)):
         raise EffectError(f"{path}: no such file or preset; {suggest(path.name, presets())}")
     data = read_json(path)
     _check_version(path, data)
+    data.pop(SCHEMA_KEY, None)
     with explained(str(path), Effect):
         effect = Effect.model_validate(data)
-    folder = path.resolve().parent
-    return _relink(effect, lambda file: os.path.normpath(folder / file.replace("\\", "/")))
+    reach(str(real := path.resolve()))
+    return _relink(effect, lambda file: linked(file, real))
 
 
 def save(effect: Effect, path: str | os.PathLike[str]) -> None:
     """Writes an effect file atomically. Raises EffectError."""
     if not isinstance(effect, Effect):
         raise EffectError(f"expected an effect, as billow.load() returns, got {shorten(effect)}")
+    if not isinstance(path, str | os.PathLike):
+        raise EffectError(f"expected a path, got {shorten(path)}")
     write_atomically(Path(path), encoded(effect, Path(path)))
 
 
 def encoded(effect: Effect, path: Path) -> bytes:
     """What the file at `path` would hold."""
     folder = Path(os.path.realpath(path)).parent
-    data = _relink(effect, lambda file: _relative(Path(file), folder)).model_dump(mode="json")
-    return (_layout(data) + "\n").encode()
+    data = _relink(
+        effect, lambda file: file if is_foreign(file) else _relative(Path(file), folder)
+    ).model_dump(mode="json")
+    return (laid_out(_schema_link(path) | data) + "\n").encode()
+
+
+def _schema_link(path: Path) -> dict[str, str]:
+    """That of the file which is about to be replaced."""
+    with suppress(EffectError, OSError):
+        old = read_json(path) if path.is_file() else None
+        if isinstance(old, dict) and isinstance(link := old.get(SCHEMA_KEY), str) and link.isprintable():
+            return {SCHEMA_KEY: link}
+    return {}
 
 
 def _check_version(path: Path, data: Any) -> None:
-    if not isinstance(data, dict) or "format_version" not in data:
-        raise EffectError(f'{path}: not a Billow effect; expected an object with a "format_version" field')
+    if not is_effect(data):
+        raise EffectError(
+            f'{path}: not a Billow effect; expected an object with a "format_version" field'
+            + misspelling("format_version", data)
+        )
     version = data["format_version"]
     if isinstance(version, int | float) and version > FORMAT_VERSION:
         raise EffectError(
@@ -69,16 +91,3 @@ def _relative(file: Path, folder: Path) -> str:
     file = file.absolute()
     # On Windows, no relative path leads to another drive.
     return (Path(os.path.relpath(file, folder)) if file.drive == folder.drive else file).as_posix()
-
-
-def _layout(data: Any, indent: str = "", lead: int = 0) -> str:
-    """JSON with each short part on one line, so that a curve or a driver reads, and diffs, as one thing."""
-    line = json.dumps(data, ensure_ascii=False)
-    if not isinstance(data, dict | list) or not data or len(indent) + lead + len(line) < _LINE_WIDTH:
-        return line
-    inner = indent + "  "
-    if isinstance(data, list):
-        return "[\n" + ",\n".join(inner + _layout(item, inner) for item in data) + f"\n{indent}]"
-    labels = {json.dumps(name, ensure_ascii=False) + ": ": item for name, item in data.items()}
-    rows = (inner + label + _layout(item, inner, len(label)) for label, item in labels.items())
-    return "{\n" + ",\n".join(rows) + f"\n{indent}}}"

@@ -62,6 +62,12 @@ class Spec:
     rare: bool = False
     """The editor keeps it out of sight until it is changed, searched for or asked for."""
 
+    @property
+    def span(self) -> str:
+        """Its own limits and its unit, in words."""
+        low, high = self.limits
+        return f"{f'{low:,.10g} to {high:,.10g}' if self.limits != Spec.limits else ''} {self.unit}".strip()
+
 
 def field(default: Any, description: str, *, most: int | None = None, **spec: Any) -> Any:
     """A document field. `default` is `...` for a required one, and `most` limits its length."""

@@ -1,0 +1,19 @@
+"""Writing JSON for people to read."""
+
+import json
+from typing import Any
+
+_LINE_WIDTH = 110
+
+
+def laid_out(data: Any, indent: str = "", lead: int = 0) -> str:
+    """JSON with each short part on one line, so that a curve or a driver reads, and diffs, as one thing."""
+    line = json.dumps(data, ensure_ascii=False)
+    if not isinstance(data, dict | list) or not data or len(indent) + lead + len(line) < _LINE_WIDTH:
+        return line
+    inner = indent + "  "
+    if isinstance(data, list):
+        return "[\n" + ",\n".join(inner + laid_out(item, inner) for item in data) + f"\n{indent}]"
+    labels = {json.dumps(name, ensure_ascii=False) + ": ": item for name, item in data.items()}
+    rows = (inner + label + laid_out(item, inner, len(label)) for label, item in labels.items())
+    return "{\n" + ",\n".join(rows) + f"\n{indent}}}"
