@@ -94,14 +94,24 @@ def presets():
 
 def viewport():
     found = measure("viewport", "gestures", window=True)
-    heading(
-        "Preset", "Seek and frame", "Slider to picture", "Handle to picture", "Frame", "Frame, A beside B"
-    )
+    drags = "Slider to picture", "Seek and frame", "Handle to picture", "Seek and frame"
+    heading("Preset", *drags, "Frame", "Frame, A beside B")
     for name, times in found["presets"].items():
-        row(f"`{name}`", *(f"{ms:.0f} ms" + " MISSED" * (n == 1 and ms >= 100) for n, ms in enumerate(times)))
+        row(f"`{name}`", *(f"{ms:.0f} ms" + " MISSED" * (n == 0 and ms >= 100) for n, ms in enumerate(times)))
+    heading("Drag", "To picture", "Seek and frame")
+    for name, times in found["drags"].items():
+        row(name, *(f"{ms:.0f} ms" for ms in times))
     heading("Editor", "Time")
     for name, ms in found["waits"].items():
         row(name, f"{ms:.1f} ms")
+
+
+def toggles():
+    heading(
+        "First use, with no shaders in the driver's cache", "Longest frame", "Until it shows", "Usual frame"
+    )
+    for name, times in measure("toggles", "first_uses", window=True).items():
+        row(name, *(f"{ms:.0f} ms" for ms in times))
 
 
 def features():
@@ -174,6 +184,7 @@ GROUPS = {
         simulation,
         presets,
         viewport,
+        toggles,
         features,
         stylised,
         files,

@@ -6,21 +6,12 @@ import time
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 
-from billow.model import edit
-from billow.model.templates import layer_templates, new_effect
 from billow.ui import application
 from billow.ui.main_window import MainWindow
-from tests.benchmarks.timing import answer
+from tests.benchmarks.timing import answer, unlike_layers
 
 APPLICATION = application.start()
 CLOCKS = {"wall": time.perf_counter, "cpu": time.thread_time}
-
-
-def unlike_layers(count):
-    """Neighbours differ in shape, forces and sprite, so that many rows have to change."""
-    stock = [template.emitter for template in layer_templates().values()]
-    layers = [stock[n % len(stock)].model_copy(update={"name": f"layer {n}"}) for n in range(count)]
-    return edit.replace(new_effect(), ("emitters",), layers)
 
 
 def select_ms(window, index, clock):

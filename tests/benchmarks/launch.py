@@ -74,7 +74,10 @@ def timings():
         os.environ.update(PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=home)
         first_picture("chimney-smoke", 1)
         clock, cpu = first_picture("chimney-smoke")
-        cold, _ = first_picture("chimney-smoke", 1, MESA_SHADER_CACHE_DISABLE="true")
+        caches = (tempfile.mkdtemp(dir=home) for _ in range(3))
+        cold = statistics.median(
+            first_picture("chimney-smoke", 1, MESA_SHADER_CACHE_DIR=each)[0] for each in caches
+        )
         return {
             "to the first picture": (clock, 2000),
             "the same, in CPU time": (cpu, None),

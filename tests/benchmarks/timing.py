@@ -9,6 +9,7 @@ from pathlib import Path
 
 import billow
 from billow.model import edit
+from billow.model.templates import layer_templates, new_effect
 
 SIZE = 1280, 720
 STAGE = {
@@ -27,6 +28,13 @@ def workload(name, count):
     return billow.load(Path(__file__).parent / "effects" / f"{name}.json").with_inputs(
         {"particle_count": count}
     )
+
+
+def unlike_layers(count):
+    """Neighbours differ in shape, forces and sprite, so that many rows have to change."""
+    stock = [template.emitter for template in layer_templates().values()]
+    layers = [stock[n % len(stock)].model_copy(update={"name": f"layer {n}"}) for n in range(count)]
+    return edit.replace(new_effect(), ("emitters",), layers)
 
 
 def median_ms(work, runs=21, warm_up=4, before=lambda: None):

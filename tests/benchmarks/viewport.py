@@ -9,49 +9,79 @@ from PySide6.QtTest import QTest
 
 import billow
 from billow.ui.inspector.row import Row
+from billow.ui.number_field import NumberField
 from tests.benchmarks.editor import frame_ms, open_window, presented_ms
-from tests.benchmarks.timing import answer
+from tests.benchmarks.timing import answer, unlike_layers
 
 SMOKE = "chimney-smoke", "steam-vent", "black-fire-smoke", "ground-dust", "fog-bank"
 LEFT = Qt.MouseButton.LeftButton
 
 
+def seek_ms(window):
+    """Going back, it can reuse nothing."""
+    playback, now = window.playback, window.playback.time
+    earlier = (now - n / 60 for n in count(1))
+    median = presented_ms(window, lambda: playback.seek(next(earlier)), 11)
+    presented_ms(window, lambda: playback.seek(now), 1)
+    return median
+
+
 def drag_ms(window, target, start):
+    """A step of a drag, and a seek and frame of what the drag leaves, since a knob changes the load."""
     steps = window.document.history.index()
     QTest.mousePress(target, LEFT, pos=start)
     places = (start + QPoint(x, 0) for x in cycle((8, 12, 16, 12)))
     median = presented_ms(window, lambda: QTest.mouseMove(target, next(places)), 11)
-    QTest.mouseRelease(target, LEFT, pos=start + QPoint(16, 0))
+    QTest.mouseMove(target, start + QPoint(12, 0))
+    QTest.mouseRelease(target, LEFT, pos=start + QPoint(12, 0))
     assert window.document.history.index() == steps + 1
+    idle(300)
+    seek = seek_ms(window)
     window.document.history.undo()
-    return median
+    return median, seek
 
 
-def slider_ms(window):
-    """That of the first number input. Every emitter is simulated again."""
+def slider_ms(window, *address):
+    row = [row for row in window.findChildren(Row) if row.place.address == address][-1]
+    return drag_ms(window, row.findChild(NumberField), QPoint(20, 8))
+
+
+def knob_ms(window):
+    """That of the first number input."""
     index = [knob.kind for knob in window.document.effect.inputs].index("number")
-    row = [row for row in window.findChildren(Row) if row.place.address == ("inputs", index, "value")][-1]
-    return drag_ms(window, row.field, QPoint(20, 8))
+    return slider_ms(window, "inputs", index, "value")
 
 
 def handle_ms(window):
     handles = window.viewport.handles
     presented_ms(window, lambda: handles.use("Move"), 1)
     centre = handles.moment.screen.pixels(handles.moment.part.centre)
-    median = drag_ms(window, window.viewport, QPoint(*centre.round().astype(int).tolist()))
+    times = drag_ms(window, window.viewport, QPoint(*centre.round().astype(int).tolist()))
     handles.use(None)
-    return median
+    return times
 
 
 def preset_times(window, name):
-    frame, playback = frame_ms(window, billow.load(name)), window.playback
-    now = playback.time
-    # Going back, it can reuse nothing.
-    earlier = (now - n / 60 for n in count(1))
-    seek = presented_ms(window, lambda: playback.seek(next(earlier)), 11)
-    slider, handle = slider_ms(window), handle_ms(window)
+    frame = frame_ms(window, billow.load(name))
+    slider, handle = knob_ms(window), handle_ms(window)
     window.viewport.comparison.take()
-    return seek, slider, handle, frame, presented_ms(window, lambda: playback.step(1), 11)
+    return *slider, *handle, frame, presented_ms(window, lambda: window.playback.step(1), 11)
+
+
+def other_drags(window):
+    frame_ms(window, unlike_layers(50))
+    times = {
+        "One emitter's rate, among 50": slider_ms(window, "emitters", 0, "emission", "rate"),
+        "Its handle": handle_ms(window),
+    }
+    frame_ms(window, billow.load(SMOKE[0]))
+    window.panels.bring_up("Stage")
+    window.stage_panel.sections["Finish"].open()
+    idle(100)
+    times["The stage's exposure"] = slider_ms(window, "stage", "exposure")
+    times["The sun's heading, which redraws the stage"] = slider_ms(window, "stage", "sun_heading")
+    window.panels.bring_up("Inspector")
+    return times
 
 
 def idle(milliseconds):
@@ -84,11 +114,11 @@ def variations_ms(window):
 def gestures():
     window = open_window((960, 540))
     presets = {name: preset_times(window, name) for name in SMOKE}
-    frame_ms(window, billow.load(SMOKE[0]))
+    drags = other_drags(window)
     waits = {"CPU in a second, paused": paused_cpu_ms(window)}
     waits["Eight variations"], waits["Longest stall meanwhile"] = variations_ms(window)
     window.variations.watch(False)
-    return {"presets": presets, "waits": waits}
+    return {"presets": presets, "drags": drags, "waits": waits}
 
 
 if __name__ == "__main__":

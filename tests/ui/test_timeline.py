@@ -124,8 +124,8 @@ def test_the_time_that_shaders_take_to_compile_is_not_played(user, monkeypatch):
     user.window.viewport.shows_stage = False
     user.sees()
     monkeypatch.setattr(Program, "__init__", lambda *args: (sleep(0.4), compile_(*args))[1])
-    compiled = user.window.viewport._painter.device.compiled
+    compiled = user.window.viewport.panes.painter.device.compiled
     user.window.viewport.frameSwapped.connect(lambda: times.append(playback.time))
     user.document.open(effect(flash, preview={"moment": 0.01}), None)
     user.qtbot.waitUntil(lambda: len(times) > 2, timeout=20_000)
-    assert user.window.viewport._painter.device.compiled > compiled and times[1] - times[0] < 0.3
+    assert user.window.viewport.panes.painter.device.compiled > compiled and times[1] - times[0] < 0.3

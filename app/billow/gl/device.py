@@ -2,7 +2,7 @@
 
 import re
 from collections import OrderedDict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Literal
 
@@ -23,6 +23,10 @@ _FACTORS = {
 _PROGRAMS_KEPT = 1024
 
 
+class NotCompiled(Exception):
+    """See `Device.compiling_only`."""
+
+
 class Device:
     def __init__(self) -> None:
         version = (GL.glGetString(GL.GL_VERSION) or b"0.0").decode()
@@ -33,6 +37,7 @@ class Device:
         self._programs: OrderedDict[tuple[str, str], Program] = OrderedDict()
         self.compiled = 0
         """How many programs it has compiled."""
+        self._allowed: Collection[tuple[str, str]] | None = None
         # Vertices have no attributes: shaders make them from gl_VertexID.
         GL.glBindVertexArray(GL.glGenVertexArrays(1))
         indices, values = GL.glGenBuffers(2)
@@ -44,12 +49,28 @@ class Device:
     def program(self, sources: tuple[str, str]) -> Program:
         """The program with this vertex and fragment text, which is compiled on first use."""
         if sources not in self._programs:
+            if self._allowed is not None and sources not in self._allowed:
+                raise NotCompiled
             self._programs[sources] = Program(*sources)
             self.compiled += 1
             if len(self._programs) > _PROGRAMS_KEPT:
                 self._programs.popitem(last=False)[1].close()
         self._programs.move_to_end(sources)
         return self._programs[sources]
+
+    @property
+    def sources(self) -> frozenset[tuple[str, str]]:
+        """Of the programs that it has."""
+        return frozenset(self._programs)
+
+    @contextmanager
+    def compiling_only(self, allowed: Collection[tuple[str, str]]) -> Iterator[None]:
+        """Within it, asking for any other new program raises NotCompiled."""
+        self._allowed = allowed
+        try:
+            yield
+        finally:
+            self._allowed = None
 
     def use(self, sources: tuple[str, str], uniforms: Mapping[str, Any]) -> None:
         self.program(sources).use(uniforms)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from billow import paths
 
@@ -19,7 +19,15 @@ def _read(name: str) -> str:
 
 def assemble(name: str, defines: Mapping[str, int] = {}, generated: Mapping[str, str] = {}) -> str:
     """A shader's whole text. Each file is included once, and `generated` stands in for files by name."""
-    seen: set[str] = set()
+    return _assembled(name, tuple(defines.items()), tuple(generated.items()))
+
+
+# An edit of a number leaves an emitter's text as it was.
+@lru_cache(maxsize=512)
+def _assembled(
+    name: str, defines: tuple[tuple[str, int], ...], stand_ins: tuple[tuple[str, str], ...]
+) -> str:
+    seen, generated = set[str](), dict(stand_ins)
 
     def expand(file: str) -> str:
         if file in seen:
@@ -29,7 +37,7 @@ def assemble(name: str, defines: Mapping[str, int] = {}, generated: Mapping[str,
             lambda match: expand(match[1]), generated[file] if file in generated else _read(file)
         )
 
-    header = "".join(f"#define {key} {int(value)}\n" for key, value in defines.items())
+    header = "".join(f"#define {key} {int(value)}\n" for key, value in defines)
     return f"#version 330 core\n{header}{expand(name)}"
 
 

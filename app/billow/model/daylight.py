@@ -1,7 +1,7 @@
 """The light, sky and fog of a stage at a moment. Colours are in linear light."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import numpy as np
@@ -104,8 +104,8 @@ class Daylight:
     clouds: float
     factories: bool
     fog: float
-    exposure: float
-    """A factor."""
+    exposure: float = field(compare=False)
+    """A factor. It is applied last, so what was drawn in equal light need not be drawn again."""
     haze: float = 0.0012
     """Per metre. It hides the ground's far edge, even where there is no fog."""
 

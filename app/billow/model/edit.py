@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from billow.model.dial import as_value
 from billow.model.effect import Effect
 from billow.model.errors import EffectError, explained, spell_path
-from billow.model.node import Address, Node, references, walk
+from billow.model.node import Address, Dialled, Node, references, walk
 from billow.model.value import Color, Signal
 
 AnyNode = TypeVar("AnyNode", bound=Node)
@@ -29,6 +29,19 @@ def replace_all(root: AnyNode, changes: dict[Address, object]) -> AnyNode:
     """Several changes at once, for those that are only valid together."""
     result: AnyNode = _rebuild(root, changes, ())
     return result
+
+
+def has_same_form(one: object, other: object) -> bool:
+    """Whether two documents, or parts, differ at most in their numbers."""
+    if one is other:
+        return True
+    if isinstance(one, Node) and type(one) is type(other):
+        return all(map(has_same_form, vars(one).values(), vars(other).values()))
+    if isinstance(one, tuple) and isinstance(other, tuple):
+        return len(one) == len(other) and all(map(has_same_form, one, other))
+    if isinstance(one, Dialled) and isinstance(other, Dialled):
+        return has_same_form(one.value, other.value)
+    return type(one) is type(other) and (type(one) in (int, float) or one == other)
 
 
 def unused(stem: str, names: Collection[str], joint: str = " ") -> str:

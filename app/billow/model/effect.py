@@ -16,7 +16,7 @@ from billow.model.events import Event, Fire, Puff
 from billow.model.flat import Flat
 from billow.model.inputs import ChoiceInput, Input
 from billow.model.migration import FORMAT_VERSION, migrated
-from billow.model.node import Name, Node, Number, Whole, field, references, walk
+from billow.model.node import Name, Node, Number, Whole, field, part_at, references, special_fields
 from billow.model.origin import Origin
 from billow.model.pixel_art import PixelArt
 from billow.model.stage import Stage
@@ -40,12 +40,15 @@ class Effect(Node):
     description: str = field("", "What it shows.", most=10_000)
     tags: tuple[Name, ...] = field((), "Words that the preset browser finds it by.", most=32)
     seed: Whole = field(1, "Picks one of its variations.", soft=(0, 100), limits=(0, 2**32 - 1))
-    copies: Whole = field(8, "How many fired copies play at once; the oldest gives way.", limits=(1, 64))
+    copies: Whole = field(
+        8, "How many fired copies play at once; the oldest gives way.", limits=(1, 64), rare=True
+    )
     budget: Whole = field(
         0,
         "The most particles that show at once, in all. 0 is no limit.",
         soft=(0, 10_000),
         limits=(0, limits.PARTICLES),
+        rare=True,
     )
     preview: Preview = field(Preview(), "The stretch of time that the editor shows.")
     inputs: tuple[Input, ...] = field((), "Its knobs.", most=limits.INPUTS)
@@ -137,9 +140,9 @@ class Effect(Node):
 
     def _check_tables(self) -> None:
         knobs = self.knobs
-        for address, node in walk(self):
-            if isinstance(node, Signal | Color) and node.table:
-                place = spell_path((*address, "table"))
+        for address, _, _ in special_fields(self):
+            if address[-1] == "table" and isinstance(node := part_at(self, address[:-1]), Signal | Color):
+                place = spell_path(address)
                 knob = knobs.get(node.table_input)
                 if not isinstance(knob, ChoiceInput):
                     raise ValueError(f"{place}: expected a choice input to go with this table")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from billow.gl.device import Device
-from billow.gl.texture import TargetCache
+from billow.gl.texture import TargetCache, uneven
 from billow.model.curve import Floats
 from billow.model.daylight import Daylight, daylight
 from billow.model.dial import ever
@@ -47,7 +47,7 @@ class Lighting:
             sun_map, sun_rows, outline = self._sun.along(smoke, axes_along(to_sun) @ view.axes.T)
             sky_map, sky_rows, _ = self._sky.along(smoke, axes_along(_UP) @ view.axes.T)
         else:
-            sun_map = sky_map = self._clear.get(1, 1).textures[0]
+            sun_map = sky_map = self._clear.get(uneven(1), uneven(1), smooth=True).textures[0]
             sun_rows, sky_rows, outline = _NO_ROWS, _NO_ROWS, None
         uniforms = {
             **view.uniforms,

@@ -1,7 +1,7 @@
 """The stage's rain or snow, which is the preset of that name, simulated beside the effect."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from billow.formats.effect_json import load
 from billow.formats.library import preset_path
@@ -19,9 +19,14 @@ _HEAD_START = 10 * SECOND
 _ABOVE_ALL = 10_000
 
 
+@cache
+def _preset(name: str) -> Effect:
+    return load(preset_path(name))
+
+
 @lru_cache(maxsize=4)
 def _effect(weather: Weather) -> Effect:
-    return load(preset_path(weather.falls)).with_inputs({"intensity": weather.intensity})
+    return _preset(weather.falls).with_inputs({"intensity": weather.intensity})
 
 
 class Precipitation:
@@ -34,10 +39,11 @@ class Precipitation:
         return [self._simulation.effect] if self._simulation else []
 
     def layers(self, weather: Weather | None, beside: Simulation, setting: Setting) -> list[Layer]:
-        if self._simulation and (weather is None or self._simulation.effect is not _effect(weather)):
-            self.close()
         if weather is None:
+            self.close()
             return []
+        if self._simulation and self._simulation.effect is not _effect(weather):
+            self._simulation.edit(_effect(weather))
         simulation = self._simulation = self._simulation or Simulation(
             self._device, _effect(weather), beside.loop
         )

@@ -14,7 +14,7 @@ from billow.model.curve import Floats
 from billow.model.dialling import dialled, dials
 from billow.model.effect import Effect
 from billow.model.emitter import Emitter, lineage
-from billow.model.node import references
+from billow.model.node import references, remembered
 from billow.model.readings import Readings
 from billow.model.shapes import MaskShape
 from billow.sim import quaternion
@@ -27,6 +27,8 @@ from billow.sim.timeline import Timeline
 
 # Matches shaders/sim/records.glsl.
 _PLACES_IN_A_METRE = 4096
+# Shader text holds no input's value, so dragging one writes none anew.
+_code_of = remembered(EmitterCode)
 
 
 def fixed_point(positions: Floats) -> NDArray[np.uint32]:
@@ -88,9 +90,9 @@ class Plan:
             return False
         self._varying = varying
         lap = self.timeline.lap
-        self.code = EmitterCode(
+        self.code = _code_of(
             self.emitter,
-            varying,
+            frozenset(varying),
             watched=self._watched,
             drift=lap.drift if lap else None,
             planar=self.timeline.planar,

@@ -8,20 +8,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from billow.gl.texture import Box, Target, Texture
+from billow.gl.texture import Box, Target, Texture, uneven
 from billow.model.curve import Floats
 from billow.sim.births import Births
 from billow.sim.plan import Plan
 
 
+def _layout(plan: Plan) -> object:
+    code, emitter = plan.code, plan.emitter
+    return plan.pages, code.state.pages, code.moving_births, emitter.trail_points, bool(emitter.look.ribbon)
+
+
 class Pool:
     def __init__(self, capacity: int, plan: Plan) -> None:
         """Each particle's birth record is one texel on each of the plan's pages."""
-        pages, self._code = plan.pages, plan.code
+        pages, self._layout, self._moving = plan.pages, _layout(plan), plan.code.moving_births
         self.width = 1 << max(
             4, math.ceil(math.log2(max(capacity * max(pages, plan.emitter.trail_points), 1)) / 2)
         )
-        self.height = max(1, math.ceil(capacity / self.width))
+        self.height = uneven(math.ceil(capacity / self.width))
         self.capacity = self.width * self.height
         self.tail = self.count = 0
         self.state, self.spare = (Target(self.width, self.height, plan.code.state.pages) for _ in range(2))
@@ -29,13 +34,16 @@ class Pool:
         self._records = np.zeros((pages, self.capacity, 4), np.uint32)
         self._steps = np.zeros(self.capacity, np.int64)
         self._places = np.zeros(self.capacity * bool(plan.emitter.look.ribbon), np.int64)
-        self._anchors = np.zeros((self.capacity, 3)) if plan.code.moving_births else plan.anchor
+        self._anchors = np.zeros((self.capacity, 3)) if self._moving else plan.anchor
 
     def suits(self, plan: Plan) -> bool:
-        return plan.code is self._code
+        return _layout(plan) == self._layout
 
-    def clear(self) -> None:
+    def clear(self, plan: Plan) -> None:
+        """For the particles of a plan that it suits."""
         self.tail = self.count = 0
+        if not self._moving:
+            self._anchors = plan.anchor
 
     def drop_before(self, step: int) -> None:
         dropped = self._born_before(step)
@@ -53,7 +61,7 @@ class Pool:
             self._records[:, slots.start : slots.stop] = records[:, done : done + len(slots)]
             if len(self._places):
                 self._places[slots.start : slots.stop] = births.place[done : done + len(slots)]
-            if self._code.moving_births:
+            if self._moving:
                 self._anchors[slots.start : slots.stop] = np.broadcast_to(anchors, (len(steps), 3))[
                     done : done + len(slots)
                 ]
@@ -106,7 +114,7 @@ class Pool:
 
     def anchors(self) -> Floats:
         """What each particle's offset counts from: a row for each, or one for all."""
-        return self._in_order(self._anchors) if self._code.moving_births else self._anchors
+        return self._in_order(self._anchors) if self._moving else self._anchors
 
     def close(self) -> None:
         for resource in (self.state, self.spare, self.records):

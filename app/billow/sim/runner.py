@@ -28,32 +28,29 @@ _PATCHES_IN_A_ROW = 256
 
 class Runner:
     def __init__(self, device: Device, plan: Plan) -> None:
-        if plan.emitter.code:
-            _check_code(device, plan)
-        self.plan, self._device = plan, device
-        self.pool = Pool(0, plan)
-        self._table = Texture(1, 1)
-        count = 0 if plan.patches is None else len(plan.patches)
-        self._patches = Texture(4 * _PATCHES_IN_A_ROW if count else 1, count // _PATCHES_IN_A_ROW + 1)
-        if plan.patches:
-            texels = np.resize(plan.patches.texels(), (self._patches.height, self._patches.width, 4))
-            self._patches.write(texels)
-        emitter = plan.emitter
-        code = guard(emitter.code.step if emitter.code else "")
-        self._longest_pass = min(_MOST_STEPS_IN_A_PASS, _MOST_ROUNDS_IN_A_PASS // (code.rounds * 2 + 8))
-        if emitter.trail_steps > self._longest_pass:
-            raise EffectError(
-                f"emitter {emitter.name!r}: with the loops in its step code, a ribbon can reach back "
-                f"{self._longest_pass / emitter.timing.step_rate:.2g} s at most"
-            )
-        self._work = 1 + len(emitter.forces) + 4 * len(emitter.colliders) + code.work // 50
+        self._device = device
+        self._follow(plan)
+        self.pool, self._table, self._patches = Pool(0, plan), Texture(1, 1), _patch_texture(plan)
+
+    def take_up(self, plan: Plan) -> None:
+        """Starts over with the same emitter after an edit, in the memory that it has. If it raises, nothing
+        has changed."""
+        patches = self.plan.patches
+        self._follow(plan)
+        if plan.patches is not patches:
+            self._patches.close()
+            self._patches = _patch_texture(plan)
+        if not self.pool.suits(plan) or self.pool.capacity > 4 * plan.most_alive + 1024:
+            self.pool.close()
+            self.pool = Pool(0, plan)
+        self.pool.clear(plan)
 
     def start_over(self, needed: int, expected: float) -> None:
         """Empties the pool. If it cannot hold `needed` particles, makes one for `expected`."""
         if needed > self.pool.capacity or not self.pool.suits(self.plan):
             self.pool.close()
             self.pool = Pool(int(expected if expected >= needed else needed * 1.3) + 1, self.plan)
-        self.pool.clear()
+        self.pool.clear(self.plan)
 
     def spawn(self, births: Births) -> None:
         if not len(births):
@@ -101,6 +98,20 @@ class Runner:
         for resource in (self.pool, self._table, self._patches):
             resource.close()
 
+    def _follow(self, plan: Plan) -> None:
+        emitter = plan.emitter
+        if emitter.code:
+            _check_code(self._device, plan)
+        code = guard(emitter.code.step if emitter.code else "")
+        longest_pass = min(_MOST_STEPS_IN_A_PASS, _MOST_ROUNDS_IN_A_PASS // (code.rounds * 2 + 8))
+        if emitter.trail_steps > longest_pass:
+            raise EffectError(
+                f"emitter {emitter.name!r}: with the loops in its step code, a ribbon can reach back "
+                f"{longest_pass / emitter.timing.step_rate:.2g} s at most"
+            )
+        self.plan, self._longest_pass = plan, longest_pass
+        self._work = 1 + len(emitter.forces) + 4 * len(emitter.colliders) + code.work // 50
+
     def _use(self, shader: str, uniforms: Mapping[str, Any], defines: Mapping[str, int] = {}) -> None:
         plan, pool = self.plan, self.pool
         shared = {
@@ -121,6 +132,14 @@ class Runner:
             }
         self._device.set_block(plan.constants)
         self._device.use(plan.code.program(shader, defines), {**shared, **uniforms})
+
+
+def _patch_texture(plan: Plan) -> Texture:
+    count = 0 if plan.patches is None else len(plan.patches)
+    texture = Texture(4 * _PATCHES_IN_A_ROW if count else 1, count // _PATCHES_IN_A_ROW + 1)
+    if plan.patches:
+        texture.write(np.resize(plan.patches.texels(), (texture.height, texture.width, 4)))
+    return texture
 
 
 def _check_code(device: Device, plan: Plan) -> None:

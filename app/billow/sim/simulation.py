@@ -1,6 +1,8 @@
 """A whole effect through time: its emitters, its fired copies and its events."""
 
 from bisect import bisect_right
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction
 from operator import attrgetter
@@ -12,9 +14,10 @@ from billow.model.curve import Floats
 from billow.model.dialling import at_start, dialled, dials
 from billow.model.effect import Effect
 from billow.model.emitter import Emitter, ancestry, lineage
-from billow.model.errors import BillowError, EffectError
+from billow.model.errors import EffectError
 from billow.model.events import Event
 from billow.model.flattening import flattened, flattened_event
+from billow.model.node import references
 from billow.model.readings import Readings
 from billow.model.stage import Stage
 from billow.sim.clock import SECOND, nanoseconds
@@ -39,6 +42,9 @@ class Simulation:
         """In a loop, the time since the lap began."""
         self.timeline = self._timeline_of(self.effect)
         self._steppers: dict[tuple[Copy, str], Stepper] = {}
+        self._outdated: set[tuple[Copy, str]] = set()
+        """Steppers that an edit has touched. They keep their memory on the GPU for their next plans."""
+        self._has_added_events = False
         self._poses: dict[str, Pose] = {}
 
     @property
@@ -59,8 +65,9 @@ class Simulation:
         for key in self._steppers.keys() - wanted.keys():
             self._steppers.pop(key).close()
         for key, emitter in wanted.items():
-            if key not in self._steppers:
-                self._steppers[key] = Stepper(*self._build(emitter, key[0], watched=False))
+            if key not in self._steppers or key in self._outdated:
+                self._build(emitter, key)
+                self._outdated.discard(key)
         self._steppers = {key: self._steppers[key] for key in wanted}
         for stepper in self._steppers.values():
             stepper.seek(time)
@@ -70,7 +77,9 @@ class Simulation:
         """Adds an event besides the document's. Raises EffectError, and changes nothing, if it is bad."""
         if self.loop is not None:
             raise EffectError("a loop cannot be changed as it plays; put the event in the effect's events")
-        time = nanoseconds(event.time)
+        time, self._has_added_events = nanoseconds(event.time), True
+        for key in [key for key, each in self._steppers.items() if each.plan.timeline is not self.timeline]:
+            self._steppers.pop(key).close()
         parts: list[Stepper | Pose] = [*self._steppers.values(), *self._poses.values()]
         for part in parts:
             part.forget_from(time)
@@ -81,12 +90,21 @@ class Simulation:
     def edit(self, effect: Effect) -> None:
         """Changes the document. Emitters that the change does not touch carry on."""
         old, effect = self.effect, flattened(effect)
-        if self.loop or _shared(effect) != _shared(old):
-            self.timeline = self._timeline_of(effect)
-            self.close()
-        changed = {name for _, name in self._steppers if _sources(effect, name) != _sources(old, name)}
-        for key in [key for key in self._steppers if key[1] in changed]:
-            self._steppers.pop(key).close()
+        knobs, before, after = effect.knobs, old.layers, effect.layers
+        turned = {knob.name for knob in old.inputs if knobs.get(knob.name) != knob}
+        is_retimed = effect.inputs != old.inputs
+        touches_all = self.loop or _shared(effect) != _shared(old) or (is_retimed and self._has_added_events)
+        if touches_all or is_retimed:
+            self.timeline, self._has_added_events = self._timeline_of(effect), False
+
+        def is_touched(name: str) -> bool:
+            sources = _sources(after, name)
+            read = (used for each in sources for _, used, _ in references(each, "input"))
+            return sources != _sources(before, name) or not turned.isdisjoint(read)
+
+        self._outdated = {
+            key for key in self._steppers if touches_all or key in self._outdated or is_touched(key[1])
+        }
         self.effect = effect
         self._poses.clear()
 
@@ -123,15 +141,24 @@ class Simulation:
     def _timeline_of(self, effect: Effect) -> Timeline:
         return Timeline(effect) if self.loop is None else looped_timeline(effect, self.loop)
 
-    def _build(self, emitter: Emitter, copy: Copy, *, watched: bool) -> tuple[Runner, Fates | None]:
+    def _build(self, emitter: Emitter, key: tuple[Copy, str]) -> None:
+        with self._planned(emitter, key[0], watched=False) as (plan, fates):
+            if key in self._steppers:
+                self._steppers[key].take_up(plan, fates)
+            else:
+                self._steppers[key] = Stepper(Runner(self._device, plan), fates)
+
+    @contextmanager
+    def _planned(self, emitter: Emitter, copy: Copy, *, watched: bool) -> Iterator[tuple[Plan, Fates | None]]:
+        """The fates are closed if whatever was to own them fails."""
         fates, trigger = None, emitter.emission.trigger
         if trigger and (source := self.effect.layers[trigger.emitter]).enabled:
-            runner, earlier = self._build(source, copy, watched=True)
-            fates = Fates(runner, trigger, earlier)
+            with self._planned(source, copy, watched=True) as (plan, earlier):
+                fates = Fates(Runner(self._device, plan), trigger, earlier)
         try:
-            plan = Plan(self.effect, emitter, self.timeline, copy, fates.between if fates else None, watched)
-            return Runner(self._device, plan), fates
-        except BillowError:
+            occasions = fates.between if fates else None
+            yield Plan(self.effect, emitter, self.timeline, copy, occasions, watched), fates
+        except Exception:
             if fates:
                 fates.close()
             raise
@@ -139,10 +166,10 @@ class Simulation:
 
 def _shared(effect: Effect) -> object:
     """What all emitters depend on."""
-    return effect.inputs, effect.seed, effect.events, effect.flat is None
+    return effect.seed, effect.events, effect.flat is None
 
 
-def _sources(effect: Effect, name: str) -> list[list[Emitter]]:
+def _sources(layers: Mapping[str, Emitter], name: str) -> list[Emitter]:
     """All emitters that one's particles depend on."""
-    layers = effect.layers
-    return [lineage(layers, each) for each in ancestry(layers, layers[name])] if name in layers else []
+    family = ancestry(layers, layers[name]) if name in layers else []
+    return [link for each in family for link in lineage(layers, each)]

@@ -16,7 +16,7 @@ from billow.model.emitter import Emitter
 from billow.sim import quaternion
 from billow.sim.clock import SECOND
 from billow.sim.fates import Fates
-from billow.sim.plan import fixed_point, off_grid
+from billow.sim.plan import Plan, fixed_point, off_grid
 from billow.sim.pool import Pool
 from billow.sim.runner import Runner
 from billow.sim.schedule import check_size
@@ -42,7 +42,19 @@ class Sight:
 class Stepper:
     def __init__(self, runner: Runner, fates: Fates | None) -> None:
         """`fates` are those of the particles that trigger this emitter."""
-        self.plan, self._runner, self._fates = runner.plan, runner, fates
+        self._runner = runner
+        self._start(fates)
+
+    def take_up(self, plan: Plan, fates: Fates | None) -> None:
+        """Starts over with the same emitter after an edit. If it raises, nothing has changed."""
+        self._runner.take_up(plan)
+        if self._fates:
+            self._fates.close()
+        self._start(fates)
+
+    def _start(self, fates: Fates | None) -> None:
+        self.plan = self._runner.plan
+        self._fates: Fates | None = fates
         self.time, self._partial = 0, 0.0
         self._step: int | None = None
         """The step at whose start the stored state is. For ribbons it lags, as their tails do."""

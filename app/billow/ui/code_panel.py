@@ -59,7 +59,7 @@ class CodePanel(QWidget):
         self.tabs.currentChanged.connect(self._switch)
         document.selection_changed.connect(self._switch)
         document.opened.connect(self._pause.stop)
-        document.changed.connect(self._refresh)
+        document.settled.connect(self._refresh)
         document.focus_asked.connect(self._focus)
 
     def show_errors(self, errors: list[BillowError]) -> None:

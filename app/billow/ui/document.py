@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal, SignalInstance
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from billow.model import edit
@@ -21,6 +21,7 @@ from billow.model.templates import new_effect
 from billow.ui.solo import Solo
 
 FRAME = 1 / 60
+_LAG_MILLISECONDS = 200
 
 
 class _Edit(QUndoCommand):
@@ -46,6 +47,9 @@ class _Edit(QUndoCommand):
 
 class Document(QObject):
     changed = Signal()
+    settled = Signal()
+    """Comes with `changed`, but in a drag only when that rests or ends. It is for panels, which would hold
+    up the picture."""
     opened = Signal()
     """Another effect took this one's place. `changed` comes first."""
     selection_changed = Signal()
@@ -71,9 +75,10 @@ class Document(QObject):
         self.solo = Solo(self)
         self._selected = 0
         self._gesture = 0
-        self._soon = QTimer(self)
-        self._soon.setSingleShot(True)
-        self._soon.timeout.connect(self.inputs_moved)
+        self.is_hurried = False
+        """It is telling of a step of a drag, and `settled` will follow later."""
+        self._soon, self._unsettled = self._lagging(self.inputs_moved), self._lagging(self.settled)
+        self.changed.connect(self._settle)
         self.time_changed.connect(self._follow_keys)
 
     @property
@@ -180,11 +185,32 @@ class Document(QObject):
             # Qt shows the first line in the history list, and the second in a menu, where & marks a shortcut.
             line = " ".join(text.split())
             text = f"{line}\n{line.replace('&', '&&')}"
-            self.history.push(_Edit(self, after, text, self._gesture if dragging else -1))
+            # Panels hold addresses, so they follow at once if a drag adds or removes anything.
+            self.is_hurried = dragging and edit.has_same_form(self.effect, after)
+            try:
+                self.history.push(_Edit(self, after, text, self._gesture if dragging else -1))
+            finally:
+                self.is_hurried = False
         return True
 
     def end_drag(self) -> None:
         self._gesture += 1
+        if self._unsettled.isActive():
+            self._settle()
+
+    def _lagging(self, signal: SignalInstance) -> QTimer:
+        timer = QTimer(self)
+        timer.setSingleShot(True)
+        timer.setInterval(_LAG_MILLISECONDS)
+        timer.timeout.connect(signal)
+        return timer
+
+    def _settle(self) -> None:
+        if not self.is_hurried:
+            self._unsettled.stop()
+            self.settled.emit()
+        else:
+            self._unsettled.start()
 
     def _keyed_input(self, address: Address) -> Input | None:
         is_value = address[:1] == ("inputs",) and address[2:3] == ("value",)
@@ -192,4 +218,4 @@ class Document(QObject):
 
     def _follow_keys(self) -> None:
         if not self._soon.isActive() and any(knob.keys for knob in self.effect.inputs):
-            self._soon.start(200)
+            self._soon.start()

@@ -20,10 +20,10 @@ from billow.model.templates import layer_templates, new_emitter
 from billow.ui import clipboard, theme, widgets
 from billow.ui.document import Document
 from billow.ui.filled_menu import filled_menu_button
+from billow.ui.playback import Playback
 
 _SOLO = Qt.ItemDataRole.UserRole
 _MARK = 16
-_Context = Qt.ShortcutContext
 _SHARED_KEYS = ("Ctrl+C", "Ctrl+V", "Del")
 """These mean other things in other panels, so they act only while the list has the focus."""
 _INVITATION = "Click Add for smoke, flames, sparks and more, or drop a picture on the viewport."
@@ -87,9 +87,9 @@ class EmitterList(QWidget):
     asked = Signal()
     """It needs to be in sight."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, playback: Playback) -> None:
         super().__init__()
-        self._document = document
+        self._document, self._playback = document, playback
         self.list = _List()
         self.list.currentRowChanged.connect(document.select)
         self.list.itemChanged.connect(self._edit)
@@ -107,16 +107,16 @@ class EmitterList(QWidget):
             ("Duplicate", "Ctrl+D", "content-copy", self.duplicate),
             ("Copy", "Ctrl+C", "", self.copy),
             ("Paste", "Ctrl+V", "", self.paste),
-            ("Draw earlier", "Ctrl+Up", "arrow-up", partial(self.shift, -1)),
-            ("Draw later", "Ctrl+Down", "arrow-down", partial(self.shift, 1)),
+            ("Draw Earlier", "Ctrl+Up", "arrow-up", partial(self.shift, -1)),
+            ("Draw Later", "Ctrl+Down", "arrow-down", partial(self.shift, 1)),
             ("Mute", "M", "", self.mute),
             ("Solo", "Shift+M", "", self.solo),
-            ("End solo", "", "", document.solo.end),
+            ("End Solo", "", "", document.solo.end),
             ("Remove", "Del", "trash-can-outline", self.remove),
         ):
             action = widgets.configured(QAction(text, self.list), shortcut=QKeySequence(keys))
-            is_own = keys in _SHARED_KEYS
-            action.setShortcutContext(_Context.WidgetShortcut if is_own else _Context.ApplicationShortcut)
+            if keys in _SHARED_KEYS:
+                action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
             action.triggered.connect(lambda _=False, run=run: run())
             self.list.addAction(action)
             if icon:
@@ -125,7 +125,7 @@ class EmitterList(QWidget):
         layout = widgets.stack(self, margin=4)
         layout.addWidget(self.list)
         layout.addLayout(buttons)
-        document.changed.connect(self._refresh)
+        document.settled.connect(self._refresh)
         document.solo.changed.connect(self._refresh)
         document.selection_changed.connect(self._show_selection)
         self._refresh()
@@ -133,6 +133,8 @@ class EmitterList(QWidget):
     def add(self, template: str = "") -> None:
         emitter = layer_templates()[template].emitter if template else new_emitter("emitter")
         self._insert(f"Add {template or 'an emitter'}", emitter, len(self._document.effect.emitters))
+        if not self._playback.playing and emitter.emission.bursts:
+            self._go_to_burst(emitter)
 
     def duplicate(self) -> None:
         if emitter := self._document.emitter:
@@ -178,6 +180,14 @@ class EmitterList(QWidget):
         menu.addSeparator()
         menu.addAction("Plain", partial(self.add, "")).setToolTip("White puffs, with no forces.")
         menu.addAction("Paste", self.paste).setEnabled(clipboard.held().suits(Emitter))
+
+    def _go_to_burst(self, template: Emitter) -> None:
+        """At most moments nothing of a flash is alive, and adding one would seem to do nothing."""
+        playback, life = self._playback, template.launch.life.range[0]
+        age = playback.time % template.timing.duration
+        if not 0 < age < life * 0.6:
+            playback.seek(round(playback.time - age + life * 0.3, 2))
+            self._document.told.emit(f"Went to {playback.time:g} s, just after its burst.")
 
     def _follow_drag(self, _: QModelIndex, row: int, last: int, parent: QModelIndex, before: int) -> None:
         self._reorder(row, before - (before > row))

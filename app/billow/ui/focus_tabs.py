@@ -25,7 +25,9 @@ class FocusTabs(QTabBar):
         for title in usual:
             self.addTab(title)
         self.currentChanged.connect(self.changed)
-        document.changed.connect(self._follow_document)
+        self._shown: object = None
+        document.changed.connect(self._follow_drag)
+        document.settled.connect(self._follow_document)
         document.inputs_moved.connect(self.changed)
         document.selection_changed.connect(self._drop_other)
         document.opened.connect(self._drop_other)
@@ -64,6 +66,12 @@ class FocusTabs(QTabBar):
         self._other = None
         self.removeTab(len(self._usual))
         self.changed.emit()
+
+    def _follow_drag(self) -> None:
+        """One of anything else can wait."""
+        shown, self._shown = self._shown, self.value
+        if self._document.is_hurried and self._shown != shown:
+            self.changed.emit()
 
     def _follow_document(self) -> None:
         if self._other and self._held(self._other) is None:

@@ -28,7 +28,7 @@ class LinkedFiles(QObject):
         self._quiet.timeout.connect(self._look_again)
         self._watcher.fileChanged.connect(lambda: self._quiet.start())
         self._watcher.directoryChanged.connect(lambda: self._quiet.start())
-        document.changed.connect(self._follow_document)
+        document.settled.connect(self._follow_document)
 
     def _follow_document(self) -> None:
         effect = self._document.effect

@@ -56,7 +56,7 @@ class MainWindow(QMainWindow):
         self.timeline = Timeline(document, self.playback, self.menus.transport)
         add_view_tools(self, document, self.menus, self.playback, self.viewport, self.timeline)
         self.variations = VariationsPanel(document, self.playback, self.viewport)
-        self.presets, self.emitters = PresetBrowser(), EmitterList(document)
+        self.presets, self.emitters = PresetBrowser(), EmitterList(document, self.playback)
         self.inspector, self.stage_panel = Inspector(document), StagePanel(document)
         self.costs = CostPanel(self.viewport, self.playback)
         self.curves, self.gradients = CurveEditor(document), GradientEditor(document)
@@ -88,7 +88,7 @@ class MainWindow(QMainWindow):
             self.linked_files.changed_on_disk.connect(reload)
         self.setAcceptDrops(True)
         self.presets.chosen.connect(self.files.open)
-        document.changed.connect(self._show_title)
+        document.settled.connect(self._show_title)
         document.history.cleanChanged.connect(self._show_title)
         self._show_title()
 
@@ -149,6 +149,7 @@ class MainWindow(QMainWindow):
             self.menus.actions[name].triggered.connect(lambda *_, run=run: run())
         self.faults.happened.connect(self.autosave.save, Qt.ConnectionType.QueuedConnection)
         self.autosave.failed.connect(self._warn_of_autosave)
+        self.autosave.works_again.connect(self.autosave_banner.hide)
 
     def _recover_on_request(self) -> None:
         if not self.recover():
@@ -213,6 +214,7 @@ class MainWindow(QMainWindow):
         ):
             asked.connect(partial(self.panels.bring_up, title))
         self.docks["Variations"].visibilityChanged.connect(self.variations.watch)
+        self.docks["Bake"].visibilityChanged.connect(self.bake.watch)
         self.docks["Cost"].visibilityChanged.connect(self.costs.watch)
         self.docks["Altitudes"].visibilityChanged.connect(self.altitudes.watch)
 

@@ -68,7 +68,8 @@ class Painter:
         return self._pane.get(width, height, format="byte")
 
     def guides(self, selected: Emitter | None) -> list[Stroke]:
-        return list(guide_lines(self.simulation, selected and self.simulation.effect.layers[selected.name]))
+        layers = self.simulation.effect.layers
+        return list(guide_lines(self.simulation, layers.get(selected.name) if selected else None))
 
     def paint_lines(
         self, surface: Surface, view: View, strokes: Iterable[Stroke], scale: float = 1.0

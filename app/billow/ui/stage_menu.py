@@ -41,7 +41,7 @@ class StageMenu(QMenu):
         self._add_set()
         self.addSeparator()
         self.addAction("A&ll Settings", lambda: document.focus_asked.emit(("stage",)))
-        document.changed.connect(self._refresh)
+        document.settled.connect(self._refresh)
         self._refresh()
 
     def _add_sky(self) -> None:

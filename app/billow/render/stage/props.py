@@ -35,7 +35,7 @@ class PropPicture:
         state = target, solids.state, view.outlook, rounded(shift), lit_as, hurried
         if state == self.state:
             return target
-        self.state, self._view = state, view
+        self.state, self._view = None, view
         self._fresh_depths.clear()
         self.uniforms = {"u_prop_base": target.textures[0], "u_prop_form": target.textures[2]}
         target.clear(self.box)
@@ -56,6 +56,7 @@ class PropPicture:
             shaded = program("stage/prop.vert", "stage/prop.frag", DEPTH_ONLY=0)
             solids.draw(shaded, view.axes, shift, {**shared, "u_tile": placing})
             samples.resolve(target, tile)
+        self.state = state
         return target
 
     def reach(self, margin: int) -> Box:

@@ -24,6 +24,7 @@ from billow.render.view import EVERYWHERE, Bounds, View
 from billow.sim.simulation import Simulation
 
 _VOID = np.array([0.15, 0.15, 0.15])
+_LAID_OVER = {"exposure", "tone_mapping", "bloom", "weather", "lamps"}
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,13 @@ class Set:
     """None if none is in view."""
     uniforms: dict[str, Any]
     """The light's, and those of the props' shadows."""
+
+
+def redraws_scenery(before: Stage, after: Stage) -> bool:
+    """Whether an edit reaches what is kept from frame to frame."""
+    return any(
+        getattr(before, name) != getattr(after, name) for name in Stage.model_fields.keys() - _LAID_OVER
+    )
 
 
 class Scenery:
@@ -91,7 +99,8 @@ class Scenery:
         shaded = boxes.around([_smoke_shadow(light, view)], view, 1) if smoky else None
         relit = {**uniforms, "u_smoke_shadow": 0.45 * (1 - 0.4 * day.softness)}
         switches = {"SMOKE": smoky, "LAMPS": len(light.lamps) > 0}
-        for box in self._outdated((picture, rows), light.lamps.tobytes(), shaded, below, view):
+        state = picture, rows, self._backdrop.state, self._ground.state, self._props.state
+        for box in self._outdated(state, light.lamps.tobytes(), shaded, below, view):
             if not boxes.is_empty(part := boxes.overlap(box, above)):
                 picture.copy_from(sky, part)
             if land and not boxes.is_empty(part := boxes.overlap(box, below)):
@@ -114,6 +123,7 @@ class Scenery:
             if props and not boxes.is_empty(part := boxes.overlap(box, self._props.box)):
                 self._select(picture, props, part, relit, OF_PROPS=1, **switches)
                 self._device.blend(range(3), 3)
+        self._state = state
         in_view = None if boxes.is_empty(self._props.box) else self._props
         return Set(
             picture.textures[0],
@@ -128,12 +138,10 @@ class Scenery:
             part.close()
         self._smaller.close()
 
-    def _outdated(
-        self, own_state: object, lamps: bytes, shaded: Box | None, below: Box, view: View
-    ) -> list[Box]:
-        state = own_state, self._backdrop.state, self._ground.state, self._props.state
+    def _outdated(self, state: object, lamps: bytes, shaded: Box | None, below: Box, view: View) -> list[Box]:
+        """The picture counts as undrawn from here until `draw` ends, since a frame may be given up."""
         shadows = [box for box in (shaded, self._shaded) if box]
-        changed, self._state, self._shaded = state != self._state, state, shaded
+        changed, self._state, self._shaded = state != self._state, None, shaded
         flickered, self._lamps = lamps != self._lamps, lamps
         if changed:
             return [boxes.whole(view)]

@@ -6,7 +6,7 @@ import numpy as np
 
 from billow.gl.depth import DepthMap
 from billow.gl.device import Device
-from billow.gl.texture import TargetCache
+from billow.gl.texture import TargetCache, uneven
 from billow.glsl.drawing import pass_program, program
 from billow.model.curve import Floats
 from billow.model.daylight import Daylight
@@ -38,23 +38,28 @@ class Shadows:
     def __init__(self, device: Device, solids: Solids) -> None:
         self._device, self._solids = device, solids
         self._depths: dict[str, DepthMap] = {}
-        self._sun_decal, self._sky_decal, self._no_decal = TargetCache(), TargetCache(), TargetCache()
+        self._sun_decal, self._sky_decal = TargetCache(), TargetCache()
+        self._no_decals = TargetCache(), TargetCache()
         self._sun_state: object = None
         self._sky_state: object = None
         self.state: object = None
         """Changes when they do, in relation to the props."""
 
     def cast(self, stage: Stage, day: Daylight, view: View) -> dict[str, object]:
-        """Returns the uniforms that read them. One that is off is an empty map, so no shader changes."""
-        solids, empty, clear = self._solids, self._map("empty", 1, 1), self._no_decal.get(1, 1).textures[0]
+        """Returns the uniforms that read them. One that is off is an empty map of the same kind."""
+        solids, empty = self._solids, self._map("empty", uneven(1), uneven(1))
+        no_sun, no_sky = (
+            cache.get(side, side, format="scalar", smooth=True).textures[0]
+            for cache, side in zip(self._no_decals, (uneven(1), 1), strict=True)
+        )
         uniforms: dict[str, object] = {
             "u_sun_depths": empty,
-            "u_sun_decal": clear,
+            "u_sun_decal": no_sun,
             "u_sun_depth_rows": np.zeros((3, 4)),
             "u_sun_depth_scale": (0, 0),
             "u_penumbra": 0,
             "u_sky_depths": empty,
-            "u_sky_decal": clear,
+            "u_sky_decal": no_sky,
             "u_sky_decal_place": (0, 0, 0),
             "u_sky_views": 0,
             "u_sky_view_ways": _SKY_WAYS,
@@ -85,7 +90,7 @@ class Shadows:
     def close(self) -> None:
         while self._depths:
             self._depths.popitem()[1].close()
-        for decal in (self._sun_decal, self._sky_decal, self._no_decal):
+        for decal in (self._sun_decal, self._sky_decal, *self._no_decals):
             decal.close()
         self._sun_state = self._sky_state = None
 
@@ -101,7 +106,7 @@ class Shadows:
         self._solids.draw(depth_only, matrix, shift, {"u_tile": tile})
 
     def _draw_sun(self, day: Daylight) -> None:
-        axes = axes_along(np.array(day.to_sun))
+        axes, self._sun_state = axes_along(np.array(day.to_sun)), None
         seen = self._solids.hulls.reshape(-1, 3) @ axes.T
         extent = max(float(np.ptp(seen[:, :2], axis=0).max()), 1e-3)
         texel = max(extent / _LONGEST_SIDE, min(_FINEST_TEXEL, extent / 128))
@@ -109,7 +114,7 @@ class Shadows:
         # The map's edge is repeated beyond it, so that stays empty.
         margin = 2 * penumbra + 6 * texel
         low, size = seen.min(0) - margin, np.ptp(seen, axis=0) + 2 * margin
-        width, height = (32 * math.ceil(side / texel / 32) for side in size[:2])
+        width, height = (2 * uneven(16 * math.ceil(side / texel / 32)) for side in size[:2])
         self._to_sun_map = axes / size[:, None], -low / size
         depths = self._map("sun", width, height)
         depths.clear()
@@ -128,7 +133,7 @@ class Shadows:
         self._device.fill()
 
     def _draw_sky(self, floor: float) -> None:
-        corners = self._solids.hulls.reshape(-1, 3)
+        corners, self._sky_state = self._solids.hulls.reshape(-1, 3), None
         self._centre = (corners.min(0) + corners.max(0)) / 2
         self._radius = max(float(np.linalg.norm(corners - self._centre, axis=1).max()), 1e-3) * 1.04
         depths = self._map("sky", *[_SKY_VIEWS_A_SIDE * _SKY_VIEW_SIDE] * 2)

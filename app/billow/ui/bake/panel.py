@@ -19,15 +19,17 @@ from billow.model.effect import Effect
 from billow.model.errors import EffectError
 from billow.model.sprites import TextureSprite
 from billow.ui import widgets
+from billow.ui.bake import stretch
 from billow.ui.bake.output import Message, Order, Output
 from billow.ui.bake.preview import Preview
 from billow.ui.document import Document
 from billow.ui.inspector.row import Place
+from billow.ui.inspector.rows import row_for
 from billow.ui.inspector.sections import FieldsRow, Sections
 
 _SECTIONS = {
     "Grid": ("from_canvas", "columns", "rows", "cell_width", "cell_height", "padding", "supersampling"),
-    "Time": ("frames", "rate", "start", "end", "loop"),
+    "Time": ("frames", "rate", "start", "end"),
     "Maps": ("six_way", "motion", "normal", "flip_green"),
     "View": ("azimuth", "elevation", "crop"),
 }
@@ -38,11 +40,18 @@ class BakeSettings(Sections):
     def __init__(self, document: Document) -> None:
         super().__init__(document, open_at_first=("Grid",))
         bake = Place(document, (), Effect).field(Effect, "bake").but(label="")
-        rest = set(Bake.model_fields).difference(*_SECTIONS.values())
+        self._loop = row_for(bake.field(Bake, "loop"))
+        self.column.addWidget(self._loop)
+        rest = set(Bake.model_fields).difference({"loop"}, *_SECTIONS.values())
         for title, names in {**_SECTIONS, "Alpha and finish": rest}.items():
             rows = partial(FieldsRow, leaving=Bake.model_fields.keys() - set(names))
             self.add(bake.but(label=title), lambda: bake, rows)
         self.column.addStretch()
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._loop.refresh()
+        super().refresh()
 
 
 class BakePanel(QSplitter):
@@ -50,6 +59,7 @@ class BakePanel(QSplitter):
         super().__init__(Qt.Orientation.Vertical)
         self._document = document
         self.preview, self.settings, self.summary = Preview(), BakeSettings(document), Message()
+        self.timing, self._is_watched = Message(), False
         self.output = Output(document, "Bake", self._order)
         self.output.suffixes = SUFFIXES
         self.as_new = _button("Add as emitter", "One particle plays the sheet, at its true size.", self._add)
@@ -64,12 +74,18 @@ class BakePanel(QSplitter):
         layout.addLayout(uses)
         layout.addWidget(self.output)
         layout.addWidget(self.summary)
+        layout.addWidget(self.timing)
         self.setChildrenCollapsible(False)
         self.setSizes([6000, 4000])
-        for changed in (document.changed, self.output.changed, self.preview.canvas.loaded):
+        for changed in (document.settled, self.output.changed, self.preview.canvas.loaded):
             changed.connect(self._refresh)
         document.opened.connect(self._start_over)
         self._start_over()
+
+    def watch(self, watched: bool) -> None:
+        """Whether it can be seen. Finding a loop's length is too much work for each edit otherwise."""
+        self._is_watched = watched
+        self._show_timing()
 
     def release(self) -> None:
         self.output.cancel()
@@ -86,9 +102,17 @@ class BakePanel(QSplitter):
         memory = sheets * width * height * (8 if path.suffix.lower() == ".exr" else 4) * _WITH_MIPMAPS / 2**20
         count = f"{sheets} sheets of " if sheets > 1 else ""
         self.summary.say(f"{count}{width} × {height}: {memory:,.1f} MB with mipmaps")
+        self._show_timing()
         canvas.show_atlas(path.parent / f"{path.stem}.json")
         self.as_new.setEnabled(canvas.files.baked is not None)
         self.as_selected.setEnabled(canvas.files.baked is not None and self._document.emitter is not None)
+
+    def _show_timing(self) -> None:
+        if self._is_watched:
+            try:
+                self.timing.say(stretch.describe(self._document.effect))
+            except EffectError as error:
+                self.timing.say(str(error), warning=True)
 
     def _order(self, path: Path) -> Order:
         """Emitters that show this very sheet are left out, so that it can be tuned and baked again."""

@@ -109,7 +109,7 @@ class VariationsPanel(QWidget):
         self.amount.refused.connect(document.refused)
         self.stills.ready.connect(self._show_picture)
         self.stills.failed.connect(self._show_failure)
-        document.changed.connect(self._follow_document)
+        document.settled.connect(self._follow_document)
         document.selection_changed.connect(self._follow_selection)
         document.time_changed.connect(self._follow_time)
         self._playback.switched.connect(self._follow_time)

@@ -31,8 +31,7 @@ class Inspector(Sections):
     """It needs to be in sight."""
 
     def __init__(self, document: Document) -> None:
-        super().__init__(document, open_at_first=("Inputs", "Emission", "Shape", "Launch"))
-        self._document = document
+        super().__init__(document, open_at_first=("Inputs", "Emission", "Shape", "Launch", "Look"))
         self._as_opened: dict[str, Input] = {}
         self._adders: dict[Section, tuple[str, QToolButton]] = {}
         self.behind: list[Section] = []
@@ -54,7 +53,7 @@ class Inspector(Sections):
             section.moved.connect(self._catch_up_in_view, Qt.ConnectionType.QueuedConnection)
             section.head.addWidget(button := self._adder("Add to this section", [name]))
             self._adders[section] = name, button
-        self._whole = widgets.plain_label("The whole effect", faint=True)
+        self._whole = widgets.configured(widgets.plain_label(), objectName="subject")
         self.column.addWidget(self._whole)
         self.add_field(root.field(Effect, "events"), row_for)
         for name, title in _MODES.items():
@@ -113,7 +112,7 @@ class Inspector(Sections):
         self.search.selectAll()
 
     def _make_emitter_line(self) -> None:
-        self._emitter = widgets.plain_label(faint=True)
+        self._emitter = widgets.configured(widgets.plain_label(), objectName="subject")
         self._emitter.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.add_module = self._adder("Forces, colliders, a material and more", _EMITTER_SECTIONS)
         self.add_module.setText("Add module")

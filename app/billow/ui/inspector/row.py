@@ -1,6 +1,6 @@
 """The base of the inspector's rows: a label, an editor beside it, and more rows below."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -32,8 +32,11 @@ class Row(QWidget):
         self.rows: list[Row] = []
         self.sought: search.Words | None = None
         """In a search, the words that the rows above it do not answer."""
+        self.shows_rare = True
+        self._was_changed = False
         self.in_sight, self._idle = True, False
         self._form: object = self
+        self._shown: object = self
         self._spare: list[Row] = []
         self._is_kept = False
         self.label = FieldLabel(place.depth)
@@ -63,6 +66,9 @@ class Row(QWidget):
     def refresh(self) -> None:
         """Shows the document as it is. The rows below are made again only when their form changes."""
         value = self.value
+        if self.document.is_hurried and value == self._shown:
+            return
+        self._shown = value
         if (form := self.form(value)) != self._form:
             self._form = form
             for row in self.rows:
@@ -71,22 +77,39 @@ class Row(QWidget):
             for row in self.rows:
                 self.body.addWidget(row)
         self.display(value)
-        self.label.show_mark(self.is_field and field_menu.is_changed(self.place, value))
+        changed = field_menu.is_changed(self.place, value)
+        self.label.show_mark(self.is_field and changed)
+        # A rare field that is edited back to its default must not vanish from under the pointer.
+        self._was_changed = changed or (self._was_changed and self.document.history.count() > 0)
         found, below = self._search(value)
         idle = idle_fields(self.document.effect, value) if self.rows else ()
         for row in self.rows:
             row.sought, row._idle = below, row.place.address[-1] in idle
+            row.shows_rare = self.shows_rare
             row.refresh()
         wanted = found or (below is not None and any(row.in_sight for row in self.rows))
         if (in_sight := wanted and not self._idle and self.has_use()) != self.in_sight:
             self.in_sight = in_sight
             self.setVisible(in_sight)
 
+    @property
+    def is_rare(self) -> bool:
+        """The items of a rare list, which have no default, go with their list."""
+        return self.place.spec.rare and self.place.default is not ... and not self._was_changed
+
+    def rare_labels(self) -> Iterator[str]:
+        """Of the rows below that show only when asked for."""
+        for row in self.rows:
+            if row.is_rare and not row._idle:
+                yield row.place.label
+            elif row.in_sight:
+                yield from row.rare_labels()
+
     def go_to(self, address: Address) -> None:
         """To another field of its kind. Keeping the widgets is many times quicker than making them again."""
         for row in self.rows:
             row.go_to(address + row.place.address[len(self.place.address) :])
-        self.place = replace(self.place, address=address)
+        self.place, self._was_changed = replace(self.place, address=address), False
 
     def reused(self, place: Place, make: Callable[[Place], "Row"]) -> "Row":
         """A row for below, which is kept when it is no longer needed, since emitters are much alike."""
@@ -139,7 +162,7 @@ class Row(QWidget):
         """Whether it shows for its own sake, and the words left for the rows below."""
         place = self.place
         if self.sought is None:
-            return not is_unused_module(place.address, value), None
+            return not is_unused_module(place.address, value) and (self.shows_rare or not self.is_rare), None
         left = search.not_in(place.label, self.sought)
         found = not search.not_in(self.search_text(value), left)
         return found, () if found and self.is_field else left
@@ -152,6 +175,7 @@ def shown_at(
     layout: QBoxLayout,
     index: int = -1,
     sought: search.Words | None = None,
+    shows_rare: bool = True,
 ) -> Row | None:
     """The up-to-date row for `place`: `row` if it is that in any emitter, and else a new one in `layout`."""
     if row and row.place != place:
@@ -163,6 +187,6 @@ def shown_at(
     if place and not row:
         layout.insertWidget(index, row := make(place))
     if row:
-        row.sought = sought
+        row.sought, row.shows_rare = sought, shows_rare
         row.refresh()
     return row

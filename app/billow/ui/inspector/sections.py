@@ -10,6 +10,7 @@ from billow.model.node import Node
 from billow.ui import theme, widgets
 from billow.ui.document import Document
 from billow.ui.inspector import field_menu, search
+from billow.ui.inspector.more import MoreLine
 from billow.ui.inspector.row import Place, Row, shown_at
 from billow.ui.inspector.rows import field_rows
 
@@ -60,6 +61,9 @@ class Section(QWidget):
         self._layout, self.head = widgets.stack(self, spacing=5), widgets.stack(None, across=True)
         self._layout.addLayout(self.head)
         self.head.addWidget(self.heading)
+        self.more = MoreLine()
+        self.more.clicked.connect(self.refresh)
+        self._layout.addWidget(self.more)
         self.open(open)
 
     def open(self, open: bool = True) -> None:
@@ -71,7 +75,10 @@ class Section(QWidget):
         if (unfolded := self._open or sought is not None) != self._unfolded:
             self._unfolded = unfolded
             self.heading.setIcon(theme.icon("chevron-down" if unfolded else "chevron-right"))
-        self.row = shown_at(place if unfolded else None, self.row, self._make, self._layout, sought=sought)
+        self.row = shown_at(
+            place if unfolded else None, self.row, self._make, self._layout, 1, sought, self.more.isChecked()
+        )
+        self.more.offer(list(self.row.rare_labels()) if self.row and sought is None else ())
         if sought is not None:
             wanted = bool(self.row and self.row.in_sight)
         else:
@@ -103,12 +110,20 @@ class Sections(QScrollArea):
         self.setWidget(content := QWidget())
         self.column = widgets.stack(content, margin=6, spacing=6)
         self.sections: dict[str, Section] = {}
-        document.changed.connect(self.refresh)
+        self._document = document
+        document.changed.connect(self._follow_drag)
+        document.settled.connect(self.refresh)
         document.inputs_moved.connect(self.refresh)
 
     def refresh(self) -> None:
         for section in self.sections.values():
             section.refresh()
+
+    def _follow_drag(self) -> None:
+        """Only the rows whose own values it changes."""
+        if self._document.is_hurried:
+            for row in filter(None, (section.row for section in self.sections.values())):
+                row.refresh()
 
     def add(self, heading: Place, place: Callable[[], Place | None], make: Callable[[Place], Row]) -> Section:
         title = heading.label

@@ -9,10 +9,12 @@ from billow.model.annotations import bare
 from billow.model.node import Node
 from billow.model.value import Color, Triple, Value
 from billow.ui import swatches, theme, widgets
+from billow.ui.color_picker import pick_color
 from billow.ui.filled_menu import filled_menu_button
 from billow.ui.inspector import simple_rows as simple
 from billow.ui.inspector.row import Place, Row
 from billow.ui.inspector.value_menu import CURVES, curves_of, fill_value_menu, icon_of
+from billow.ui.number_field import mark_axes
 
 FieldRows = Callable[[Place, Node, Collection[str]], list[Row]]
 
@@ -103,7 +105,7 @@ class TripleRow(OpeningRow):
         super().__init__(place, field_rows)
         self._swatch, self.fields = None, []
         if bare(place.annotation) is Color:
-            self._swatch = swatches.Swatch(lambda: swatches.pick_color(self, self.document, self._source()))
+            self._swatch = swatches.Swatch(lambda: pick_color(self, self.document, self._source()))
             self.head.addWidget(self._swatch, 1)
         else:
             spec = replace(place.spec, soft=place.spec.soft or (-1, 1))
@@ -111,6 +113,7 @@ class TripleRow(OpeningRow):
                 simple.number_field(self.document, spec, partial(self._edit, n), narrow=True)
                 for n in range(3)
             ]
+            mark_axes(self.fields)
         for field in self.fields:
             self.head.addWidget(field, 1)
         self.add_opener("The input that sets it")
@@ -131,3 +134,5 @@ class TripleRow(OpeningRow):
 
     def _edit(self, index: int, number: float, dragging: bool) -> None:
         self.document.set((*self._source(), index), number, dragging=dragging)
+        # In a drag, rows follow only their own values, and this may be an input's.
+        self.refresh()

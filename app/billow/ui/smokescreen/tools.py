@@ -53,7 +53,7 @@ class PlumeMenu(QMenu):
         window.menuBar().insertMenu(menus.panels.menuAction(), self)
         menus.actions["Export for SmokeScreen"].triggered.connect(self._export)
         files.open_config = self.open_config
-        document.changed.connect(self._follow_document)
+        document.settled.connect(self._follow_document)
         document.opened.connect(self.banner.hide)
         self._follow_document()
 
