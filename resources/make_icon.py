@@ -34,7 +34,7 @@ def flame(foot: float, radius: float) -> Field:
     up = np.clip((foot - radius - Y) / (2.1 * radius), 0, None)
     across = X - 0.5 - radius * 0.3 * up**2
     tip = radius * np.cos(np.minimum(up, 2) * np.pi / 2) * (1 - 0.3 * up**2).clip(0.3) - np.abs(across)
-    return np.where(up > 0, tip, radius - np.hypot(across, Y - foot + radius))
+    return np.asarray(np.where(up > 0, tip, radius - np.hypot(across, Y - foot + radius)))
 
 
 def icon() -> Image.Image:

@@ -1,5 +1,6 @@
 """MP4 and WebM, through PyAV: the optional extra `video`."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
@@ -24,6 +25,11 @@ _BT709, _SRGB_CURVE, _LIMITED_RANGE = 1, 13, 1
 
 
 def check_video(path: Path) -> None:
+    if getattr(sys, "frozen", False):
+        raise BillowError(
+            f"{path}: the desktop bundle has no MP4 or WebM. Write GIF, WebP or a sequence instead, or "
+            "install Billow with pip, with its extra `video`"
+        )
     if not find_spec("av"):
         raise BillowError(
             f"{path}: MP4 and WebM need PyAV, which is Billow's extra `video`. Install it with "

@@ -1,0 +1,1 @@
+"""The steps of prove.py. None imports Billow: they see only what a user would."""

@@ -1,0 +1,117 @@
+"""The editor, on a screen of its own, worked by keys and the pointer and judged by what the screen shows."""
+
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image, ImageGrab
+from scipy import ndimage
+
+from proofs.install import PATIENCE_SECONDS, Install, green_discs, is_detailed, require
+
+_STEP_SECONDS = 240
+_VIEWPORT_MIDDLE = (550, 100, 950, 400)
+_BAKE_BUTTON_WIDTH = 76
+
+
+@dataclass(frozen=True)
+class Editor:
+    install: Install
+    display: str
+    process: subprocess.Popen[bytes]
+
+    def xdotool(self, *words: object) -> str:
+        command, environment = ["xdotool", *map(str, words)], os.environ | {"DISPLAY": self.display}
+        return subprocess.run(command, env=environment, capture_output=True, text=True, check=False).stdout
+
+    def screen(self) -> Image.Image:
+        return ImageGrab.grab(xdisplay=self.display).convert("RGB")
+
+    def wait_for(self, what: str, seen: Callable[[], object], seconds: float = _STEP_SECONDS) -> None:
+        """Leaves a screenshot named `what`, either way."""
+        deadline = time.monotonic() + seconds
+        while not (found := seen()) and self.process.poll() is None and time.monotonic() < deadline:
+            time.sleep(1)
+        self.screen().save(self.install.folder / f"screen-{what}.png")
+        require(found, f"no {what}; see editor.log and the screenshots in {self.install.folder}")
+
+
+@contextmanager
+def _display() -> Iterator[str]:
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1600x900x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout
+            yield f":{server.stdout.readline().strip()}"
+        finally:
+            server.terminate()
+
+
+@contextmanager
+def _opened(install: Install, *arguments: str) -> Iterator[Editor]:
+    """Paused, to leave the processor to the workers. It has to quit well, having logged no fault."""
+    with _display() as display, (install.folder / "editor.log").open("ab") as log:
+        process = subprocess.Popen(
+            [*install.command, *arguments],
+            cwd=install.folder,
+            env=install.environment | {"DISPLAY": display},
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+        )
+        try:
+            editor, search = (
+                Editor(install, display, process),
+                ("search", "--onlyvisible", "--name", " Billow$"),
+            )
+            editor.wait_for("window", lambda: editor.xdotool(*search), PATIENCE_SECONDS)
+            # No window manager is here to give it the focus.
+            editor.xdotool(*search, "windowfocus", "--sync", "key", "space")
+            yield editor
+            editor.xdotool("key", "ctrl+q")
+            status = process.wait(_STEP_SECONDS)
+            require(status == 0, f"it quit with the status {status}")
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+    require(not (install.home / "billow.log").exists(), f"a fault is logged in {install.home}")
+
+
+def _bake_button(screen: Image.Image) -> tuple[int, int] | None:
+    """The only light patch of its size."""
+    for rows, columns in ndimage.find_objects(ndimage.label(np.asarray(screen.convert("L")) > 55)[0]):
+        width, height = columns.stop - columns.start, rows.stop - rows.start
+        if abs(width - _BAKE_BUTTON_WIDTH) <= 2 and 18 <= height <= 30:
+            return columns.start + width // 2, rows.start + height // 2
+    return None
+
+
+def shows_a_preset_and_thumbnails(install: Install) -> None:
+    def thumbnails() -> int:
+        return sum(is_detailed(install.picture(file)) for file in install.home.glob("thumbnails/[!.]*.png"))
+
+    with _opened(install) as editor:
+        editor.wait_for("picture", lambda: is_detailed(editor.screen().crop(_VIEWPORT_MIDDLE)))
+        editor.wait_for("thumbnails", lambda: thumbnails() >= 3)
+
+
+def shows_variations_and_bakes_from_its_panel(install: Install) -> None:
+    with _opened(install, install.write_disc("panel")) as editor:
+        editor.wait_for("disc", lambda: green_discs(editor.screen()) == 1)
+        editor.xdotool("key", "v")
+        editor.wait_for("variations", lambda: green_discs(editor.screen()) == 1 + 8)
+        editor.xdotool("key", "ctrl+b")
+        editor.wait_for("button", lambda: green_discs(editor.screen()) == 1 and _bake_button(editor.screen()))
+        editor.xdotool("mousemove", *_bake_button(editor.screen()) or (), "click", 1)
+        editor.wait_for("bake", lambda: green_discs(editor.screen()) > 1)
+        require(green_discs(install.picture("panel-sheet.png")) == 4, "the sheet does not hold four discs")
+
+
+STEPS = [shows_a_preset_and_thumbnails, shows_variations_and_bakes_from_its_panel]
