@@ -139,7 +139,7 @@ def test_what_is_typed_goes_to_its_own_emitter_before_a_button_acts(user):
     (later,) = (
         button
         for button in user.window.emitters.findChildren(QToolButton)
-        if button.toolTip() == "Draw later"
+        if button.toolTip() == "Draw Later"
     )
     QTest.mouseClick(
         user.window.windowHandle(),
@@ -223,6 +223,7 @@ def test_an_exposed_number_is_named_by_typing(user):
 
 def test_a_search_shows_only_what_matches_wherever_it_is(user):
     sections = user.window.inspector.sections
+    sections["Look"].open(False)
     find(user, "additive")
     assert user.row(*LOOK, "blend").isVisible() and not user.row(*LOOK, "size").isVisible()
     assert not sections["Launch"].isVisible()

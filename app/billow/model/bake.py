@@ -39,11 +39,11 @@ class Bake(Node):
         256, "With its padding.", unit="px", soft=(16, 1024), limits=(1, limits.PICTURE_SIDE)
     )
     padding: Whole = field(
-        2, "Kept empty inside each edge of a cell.", unit="px", soft=(0, 16), limits=(0, 1024)
+        2, "Kept empty inside each edge of a cell.", unit="px", soft=(0, 16), limits=(0, 1024), rare=True
     )
-    supersampling: Whole = field(2, "Each pixel is the mean of this many a side.", limits=(1, 8))
+    supersampling: Whole = field(2, "Each pixel is the mean of this many a side.", limits=(1, 8), rare=True)
     frames: Whole = field(
-        0, "How many cells are used. 0 is all.", soft=(0, 64), limits=(0, limits.SHEET_FRAMES)
+        0, "How many cells are used. 0 is all.", soft=(0, 64), limits=(0, limits.SHEET_FRAMES), rare=True
     )
     rate: Number | None = field(
         None,
@@ -87,7 +87,7 @@ class Bake(Node):
     six_way: bool = field(False, "Also write two maps of the effect lit from six sides.")
     motion: bool = field(False, "Also write a map of motion vectors.")
     normal: bool = field(False, "Also write a normal map.")
-    flip_green: bool = field(False, "Green points down, not up, in motion vectors and normals.")
+    flip_green: bool = field(False, "Green points down, not up, in motion vectors and normals.", rare=True)
 
     @property
     def size(self) -> tuple[int, int]:

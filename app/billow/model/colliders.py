@@ -18,9 +18,11 @@ class BaseCollider(Node):
         0.25, "The share of the speed along it that a bounce takes. It brakes sliding too.", limits=(0, 1)
     )
     scatter: Value | None = field(None, "How far a bounce may stray.", unit="°", limits=(0, 90))
-    rest_speed: Value = field(0.2, "A slower bounce comes to rest.", unit="m/s", soft=(0, 2), limits=(0, 1e5))
+    rest_speed: Value = field(
+        0.2, "A slower bounce comes to rest.", unit="m/s", soft=(0, 2), limits=(0, 1e5), rare=True
+    )
     margin: Value = field(
-        0.0, "How far from the surface centres stay.", unit="m", soft=(0, 1), limits=(0, 1e5)
+        0.0, "How far from the surface centres stay.", unit="m", soft=(0, 1), limits=(0, 1e5), rare=True
     )
     kills: bool = field(False, "Particles die where they hit.")
 

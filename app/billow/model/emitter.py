@@ -46,7 +46,7 @@ class Timing(Node):
         limits=(0, limits.LIFE),
     )
     step_rate: Whole = dial(
-        60, "Simulation steps in a second.", "start", unit="/s", soft=(10, 240), limits=(1, 1000)
+        60, "Simulation steps in a second.", "start", unit="/s", soft=(10, 240), limits=(1, 1000), rare=True
     )
 
 
@@ -80,20 +80,33 @@ class Emission(Node):
         12.0, "Births in a second.", unit="/s", soft=(0, 200), limits=(0, 1e8), scope="emitter"
     )
     per_metre: Value = field(
-        0.0, "Births for each metre that it moves.", unit="/m", soft=(0, 20), limits=(0, 1e6), scope="emitter"
+        0.0,
+        "Births for each metre that it moves.",
+        unit="/m",
+        soft=(0, 20),
+        limits=(0, 1e6),
+        scope="emitter",
+        rare=True,
     )
     explosiveness: Number = dial(
-        0.0, "Crowds the rate's births to the start of the cycle: at 1, all at once.", "start", limits=(0, 1)
+        0.0,
+        "Crowds the rate's births to the start of the cycle: at 1, all at once.",
+        "start",
+        limits=(0, 1),
+        rare=True,
     )
-    clumped: bool = field(False, "The rate's births come at the start of each step, not all through it.")
+    clumped: bool = field(
+        False, "The rate's births come at the start of each step, not all through it.", rare=True
+    )
     rounding: Literal["none", "down", "batches"] = field(
         "none",
         "Down: the rate is the mean of its range's ends, each rounded down. "
         "Batches: likewise, but whenever a birth is due, one more is born and the fraction is dropped.",
+        rare=True,
     )
     trigger: Trigger | None = field(None, "Emit from another emitter's particles.")
     bursts: tuple[Burst, ...] = field((), "Births all at once.", most=256)
-    puff_count: Value = field(12.0, "Births when the effect is told to puff.", **_COUNT)
+    puff_count: Value = field(12.0, "Births when the effect is told to puff.", **_COUNT, rare=True)
 
 
 class Path(Node):
@@ -134,6 +147,7 @@ class Placement(Node):
         "Places on the emitter, such as wheels, that each emit in full.",
         unit="m",
         most=64,
+        rare=True,
     )
 
     @model_validator(mode="after")

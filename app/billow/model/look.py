@@ -18,7 +18,11 @@ class Proportions(Node):
     width: Value = field(1.0, "Multiplies the size, across.", soft=(0, 4), limits=(0, 1e4))
     height: Value = field(1.0, "Multiplies the size, from bottom to top.", soft=(0, 4), limits=(0, 1e4))
     pivot_x: Value = field(
-        0.0, "It scales and turns about here: -1 is its left edge.", soft=(-1, 1), limits=(-100, 100)
+        0.0,
+        "It scales and turns about here: -1 is its left edge.",
+        soft=(-1, 1),
+        limits=(-100, 100),
+        rare=True,
     )
     pivot_y: Value = field(0.0, "Likewise: -1 is its base, and 1 its top.", soft=(-1, 1), limits=(-100, 100))
 
@@ -34,13 +38,19 @@ class Growth(Node):
         0.0, "Adds this × ln(1 + onset × age).", unit="m", soft=(0, 3), limits=(-1e5, 1e5)
     )
     onset: Value = field(
-        10.0, "How early the logarithmic growth comes.", unit="/s", soft=(0, 50), limits=(-1e4, 1e4)
+        10.0,
+        "How early the logarithmic growth comes.",
+        unit="/s",
+        soft=(0, 50),
+        limits=(-1e4, 1e4),
+        rare=True,
     )
     limit: Value = field(50.0, "It grows no wider.", unit="m", soft=(0, 20), limits=(0, 1e5))
     law: Literal["exact", "stepwise"] = field(
         "exact",
         "Stepwise sums the rates at each step's start, counts in mean sizes instead of metres, "
         "takes exponential as the share gained in a second, and heeds an onset below 0.",
+        rare=True,
     )
     scale: Value | None = field(None, "Multiplies the grown size.", unit="×", soft=(0, 4), limits=(0, 1e5))
 
@@ -117,6 +127,7 @@ class Ribbon(Node):
         unit="m",
         soft=(0, 5),
         limits=(0, 1e6),
+        rare=True,
     )
 
 
@@ -145,8 +156,12 @@ class Look(Node):
         0.0, "At birth, anticlockwise.", unit="°", soft=(-180, 180), limits=(-1e5, 1e5), scope="birth"
     )
     spin: Value = field(0.0, "How fast it turns.", unit="°/s", soft=(-180, 180), limits=(-1e5, 1e5))
-    flip_x: Value = field(0.0, "The chance of being mirrored left to right.", limits=(0, 1), scope="birth")
-    flip_y: Value = field(0.0, "The chance of being mirrored top to bottom.", limits=(0, 1), scope="birth")
+    flip_x: Value = field(
+        0.0, "The chance of being mirrored left to right.", limits=(0, 1), scope="birth", rare=True
+    )
+    flip_y: Value = field(
+        0.0, "The chance of being mirrored top to bottom.", limits=(0, 1), scope="birth", rare=True
+    )
     facing: Literal["camera", "upright", "flat", "velocity"] = field(
         "camera", "Toward the camera, standing upright, lying flat, or with its top along its velocity."
     )
@@ -163,7 +178,7 @@ class Look(Node):
         "alpha", "What it does to what is behind: hides it, adds light to it, tints it, or bends it."
     )
     order: Literal["depth", "age", "height"] = field(
-        "depth", "What alpha blending draws on top: the nearest, newest or lowest."
+        "depth", "What alpha blending draws on top: the nearest, newest or lowest.", rare=True
     )
     layer: Whole = dial(
         0,
@@ -171,6 +186,7 @@ class Look(Node):
         "frame",
         soft=(-5, 5),
         limits=(-1000, 1000),
+        rare=True,
     )
     lit: bool = field(False, "Lit by the sun, the sky and lamps.")
     shadow: Number = dial(
@@ -201,6 +217,7 @@ class Look(Node):
         unit="m",
         soft=(0, 5),
         limits=(0, 1e5),
+        rare=True,
     )
     depth_offset: Value = field(
         0.0,
@@ -208,6 +225,7 @@ class Look(Node):
         unit="m",
         soft=(-2, 2),
         limits=(-1e5, 1e5),
+        rare=True,
     )
 
     @model_validator(mode="after")

@@ -1,6 +1,7 @@
 """A number that is dragged like a slider, or clicked and typed."""
 
 import math
+from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
@@ -36,6 +37,8 @@ class NumberField(QLineEdit):
         super().__init__()
         self._whole, self._decimals, self._may_have_bar = whole, decimals, bar
         self.number, self._factor, self._offset = 0.0, 1.0, 0.0
+        self.stripe = ""
+        """The colour of its axis, if it is one of a vector's."""
         self._pressed_at: float | None = None
         self._dragged: float | None = None
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -87,6 +90,8 @@ class NumberField(QLineEdit):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(theme.FIELD))
             painter.drawRoundedRect(self.rect(), 3, 3)
+            if self.stripe:
+                painter.fillRect(0, 4, 2, self.height() - 8, QColor(self.stripe))
             if self._bar and self.isReadOnly():
                 low, high = self._range
                 painter.setClipRect(
@@ -188,6 +193,12 @@ class NumberField(QLineEdit):
             with_unit if self.fontMetrics().horizontalAdvance(with_unit) < self.width() - 10 else text
         )
         self.setCursorPosition(0)
+
+
+def mark_axes(fields: Sequence[NumberField]) -> None:
+    """A vector's three numbers get the colours of the viewport's arrows."""
+    for field, color in zip(fields, theme.AXES, strict=True) if len(fields) == 3 else ():
+        field.stripe = color
 
 
 def _brief(number: float, digits: int) -> str:

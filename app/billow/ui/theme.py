@@ -13,6 +13,8 @@ from billow import paths
 
 WINDOW, PANEL, FIELD, RAISED = "#1b1d21", "#24272c", "#181a1d", "#30343b"
 TEXT, FAINT, ACCENT, FILL, WARNING = "#d8dbe0", "#8b929c", "#5aa7f0", "#2f4f6f", "#f0b45a"
+LINE = "#454b54"
+AXES = "#c8484e", "#6aae38", "#447fe0"
 
 _STYLE = f"""
 QMainWindow, QMenuBar, QStatusBar {{ background: {WINDOW}; }}
@@ -36,16 +38,17 @@ QToolButton:hover {{ background: {RAISED}; }}
 QToolButton:checked {{ background: {FILL}; }}
 QToolButton::menu-indicator {{ image: none; }}
 QToolButton#heading {{ background: {RAISED}; font-weight: bold; padding: 4px; }}
+QLabel#subject {{ font-weight: bold; color: {ACCENT}; }}
 QLabel#group {{ font-weight: bold; }}
 QTableView {{ border: none; background: {PANEL}; padding: 0 6px; }}
 QHeaderView::section {{ background: {RAISED}; color: {FAINT}; border: none; padding: 3px 2px; }}
-QMenu {{ background: {PANEL}; border: 1px solid #454b54; }}
+QMenu {{ background: {PANEL}; border: 1px solid {LINE}; }}
 QMenu::item:selected {{ background: {FILL}; }}
-QMenu::separator {{ background: #454b54; height: 1px; margin: 4px 6px; }}
+QMenu::separator {{ background: {LINE}; height: 1px; margin: 4px 6px; }}
 QTabBar::tab {{ padding: 4px 10px; color: {FAINT}; border-bottom: 2px solid transparent; }}
 QTabBar::tab:selected {{ color: {TEXT}; border-color: {ACCENT}; }}
 QScrollBar:vertical {{ background: {PANEL}; width: 10px; }}
-QScrollBar::handle:vertical {{ background: #454b54; border-radius: 3px; margin: 2px; min-height: 30px; }}
+QScrollBar::handle:vertical {{ background: {LINE}; border-radius: 3px; margin: 2px; min-height: 30px; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ height: 0; width: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QToolTip {{ background: {RAISED}; color: {TEXT}; border: 1px solid {FAINT}; padding: 4px; }}

@@ -1,7 +1,7 @@
 """A field's label, which carries the mark of a changed field. A click on the mark resets it."""
 
 from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel
 
 from billow.ui import theme
@@ -37,8 +37,13 @@ class FieldLabel(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self.marked:
-            with QPainter(self) as painter:
+        if not (self.marked or self.indent()):
+            return
+        with QPainter(self) as painter:
+            # Lines show how far each group reaches.
+            for x in range(2, self.indent(), _INDENT):
+                painter.fillRect(x, 0, 1, self.height(), QColor(theme.LINE))
+            if self.marked:
                 painter.drawPixmap(self.mark, theme.icon("restore", theme.ACCENT).pixmap(_MARK))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
