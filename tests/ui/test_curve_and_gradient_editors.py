@@ -71,8 +71,9 @@ def test_recolouring_a_bound_stop_changes_its_input(user, accept):
         dialog.done(accept)
 
     bar = user.window.gradients.bar
-    QTimer.singleShot(50, pick)
     QTest.mouseDClick(bar, Qt.MouseButton.LeftButton, pos=QPoint(round(bar.x_of(0)), 44))
+    QTimer.singleShot(50, pick)
+    user.click(QApplication.activePopupWidget().more)
     assert user.effect.knobs["color_young"].value == ((1, 0, 0) if accept else (0.85, 0.85, 0.85))
     assert user.document.history.count() == accept
 

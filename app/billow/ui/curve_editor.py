@@ -8,7 +8,7 @@ from typing import get_args
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QBoxLayout, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QGridLayout, QMenu, QToolButton, QWidget
 
 from billow.model import curve_edits as edits
 from billow.model import edit
@@ -24,8 +24,8 @@ from billow.ui.inspector.simple_rows import number_field
 
 _USUAL: dict[str, Address] = {
     "Emission": ("emission", "rate", "over_cycle"),
-    "Scale": ("look", "size", "over_life"),
-    "Alpha": ("look", "opacity", "over_life"),
+    "Size": ("look", "size", "over_life"),
+    "Opacity": ("look", "opacity", "over_life"),
 }
 _KEY_TANGENTS: dict[str, Tangents] = {
     "Smooth": "smooth",
@@ -55,9 +55,9 @@ class CurveEditor(QWidget):
         self.plot.overlay_clicked.connect(lambda name: document.focus_asked.emit(self._others()[name]))
         body = widgets.stack(None, across=True)
         body.addWidget(self.plot, 1)
-        body.addLayout(self._make_tools())
+        body.addLayout(self._make_numbers())
         layout = widgets.stack(self, margin=4)
-        layout.addLayout(self._make_head())
+        layout.addLayout(self._make_tools())
         layout.addLayout(body)
         for keys, run in (
             ("Del", self._remove_keys),
@@ -78,7 +78,7 @@ class CurveEditor(QWidget):
         """A field with no curve shows a level one, which the first edit makes real."""
         return self.tabs.value or Curve()
 
-    def _make_head(self) -> QBoxLayout:
+    def _make_numbers(self) -> QGridLayout:
         self.fields = [
             number_field(self._document, Spec(soft=(0, 1)), partial(self._type, n), narrow=True)
             for n in (0, 1)
@@ -87,22 +87,20 @@ class CurveEditor(QWidget):
         self.scale.show_number(1)
         self.scale.released.connect(self._release)
         self.interpolation = widgets.Choice(lambda mode: self._change(edits.with_tangents, mode))
-        self.interpolation.setFixedWidth(84)
         self.interpolation.setToolTip(widgets.tooltip(Curve.model_fields["interpolation"].description or ""))
-        head = widgets.stack(None, across=True)
-        head.addWidget(self.tabs, 1)
-        tips = (
-            "The key's place",
-            "The key's value",
-            "Scales the curve, or the chosen keys if there are several",
-        )
-        for field, tip in zip((*self.fields, self.scale), tips, strict=True):
-            field.setFixedWidth(52)
-            field.setToolTip(tip)
-            head.addWidget(field)
-        head.addWidget(self.interpolation)
-        head.addWidget(widgets.tool_button("close", "Remove the curve", self._remove_curve))
-        return head
+        grid = widgets.configured(QGridLayout(), spacing=3)
+        for line, (field, name, tip) in enumerate(
+            (
+                (self.fields[0], "At", "The chosen key's place"),
+                (self.fields[1], "Value", "The chosen key's value"),
+                (self.scale, "Scale", "Scales the curve, or the chosen keys if there are several"),
+            )
+        ):
+            grid.addWidget(widgets.plain_label(name, faint=True), line, 0)
+            grid.addWidget(widgets.configured(field, fixedWidth=52, toolTip=tip), line, 1)
+        grid.addWidget(self.interpolation, 3, 0, 1, 2)
+        grid.setRowStretch(4, 1)
+        return grid
 
     def _make_tools(self) -> QBoxLayout:
         def switch(icon: str, tip: str) -> QToolButton:
@@ -113,11 +111,12 @@ class CurveEditor(QWidget):
         self.snap = switch("magnet", "Snap keys to round numbers")
         self.overlay = switch("layers-outline", "Show the emitter's other curves. Click one to edit it.")
         self.fit = widgets.tool_button("fit-to-screen-outline", "Fit the view to the curve", self._fit)
-        column = widgets.stack(None, spacing=1)
-        for button in (self.shapes, self.tools, self.snap, self.overlay, self.fit):
-            column.addWidget(button)
-        column.addStretch()
-        return column
+        remove = widgets.tool_button("trash-can-outline", "Remove the curve", self._remove_curve)
+        head = widgets.stack(None, across=True, spacing=1)
+        head.addWidget(self.tabs, 1)
+        for button in (self.shapes, self.tools, self.snap, self.overlay, self.fit, remove):
+            head.addWidget(button)
+        return head
 
     def _offer_shapes(self, menu: QMenu) -> None:
         for name, shape in edits.SHAPES.items():

@@ -79,17 +79,19 @@ class CurvePlot(pg.PlotWidget):  # type: ignore[misc]
         self.curve, self.chosen = curve, [n for n in self.chosen if n < len(curve.keys)]
         xs = [x for x, _ in curve.keys]
         spare = 0.0 if self.bounded else 0.15 * max(xs[-1] - xs[0], 1)
-        along = np.union1d(np.linspace(min(xs[0], 0) - spare, max(xs[-1], 1) + spare, 200), xs)
+        along = np.sort([*np.linspace(min(xs[0], 0) - spare, max(xs[-1], 1) + spare, 200), *xs])
         ys = np.concatenate([curve(along), driven, *(other(along) for other in overlays.values())])
         # The axes hold still during a drag, or the key would run from the pointer.
         if self.fits and not self._held:
-            self.view.setXRange(along[0], along[-1], padding=0.025)
+            self.view.setXRange(along[0], along[-1], padding=0.04)
             self.view.setYRange(min(ys.min() * 1.2, 0), max(ys.max(), 1) * 1.2, padding=0.06)
         self._driven.setData(np.linspace(0, 1, len(driven)), driven)
         style = Qt.PenStyle.SolidLine if real else Qt.PenStyle.DashLine
         self._line.setData(along, curve(along), pen=pg.mkPen(theme.ACCENT, width=2, style=style))
         self._show_overlays(overlays, along)
         self._show_keys()
+        # Otherwise the new range is applied while it paints, which has it painted again.
+        self.scene().prepareForPaint()
 
     def name_axis(self, name: str) -> None:
         self._axis_name.setText(name)

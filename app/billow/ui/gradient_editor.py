@@ -7,15 +7,20 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from billow.model.emitter import Emitter
 from billow.model.node import Address
 from billow.model.value import Gradient, Stop
 from billow.ui import swatches, theme, widgets
+from billow.ui.color_picker import pick_color
 from billow.ui.document import Document
 from billow.ui.focus_tabs import FocusTabs
 from billow.ui.inspector.row import Place, Row, shown_at
 from billow.ui.inspector.rows import row_for
 
-_USUAL: dict[str, Address] = {"Over life": ("look", "color_over_life"), "At random": ("look", "random_color")}
+_USUAL: dict[str, Address] = {
+    "Color over life": ("look", "color_over_life"),
+    "At random": ("look", "random_color"),
+}
 _RADIUS = 7
 _BAR_HEIGHT = 34
 
@@ -85,7 +90,7 @@ class GradientBar(QWidget):
         elif self._tabs.address and self._write(self.gradient.stops):
             address = (*self._tabs.address, "stops", self.chosen, "color")
             source = swatches.source_of(self._document.effect, address, self._document.get(address))
-            swatches.pick_color(self, self._document, source)
+            pick_color(self, self._document, source)
 
     def _at(self, event: QMouseEvent) -> float:
         return round(min(max((event.position().x() - self.x_of(0)) / (self.x_of(1) - self.x_of(0)), 0), 1), 3)
@@ -111,11 +116,11 @@ class GradientEditor(QScrollArea):
         self.tabs = FocusTabs(document, Gradient, _USUAL)
         self.bar = GradientBar(document, self.tabs)
         self.row: Row | None = None
-        self._hint = widgets.plain_label("No gradient. Double-click the bar to start one.", faint=True)
+        self._hint = widgets.plain_label(faint=True)
         self._hint.setWordWrap(True)
         head = widgets.stack(None, across=True)
         head.addWidget(self.tabs, 1)
-        head.addWidget(widgets.tool_button("close", "Remove the gradient", self._remove))
+        head.addWidget(widgets.tool_button("trash-can-outline", "Remove the gradient", self._remove))
         self.setWidget(content := QWidget())
         self.setMinimumWidth(250)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -137,6 +142,7 @@ class GradientEditor(QScrollArea):
             else None
         )
         self.row = shown_at(place, self.row, row_for, self._layout, 2)
+        self._hint.setText(_hint(self._document.emitter))
         self._hint.setHidden(place is not None)
         self.setEnabled(address is not None)
         self.bar.update()
@@ -144,3 +150,13 @@ class GradientEditor(QScrollArea):
     def _remove(self) -> None:
         if address := self.tabs.address:
             self._document.set(address, None)
+
+
+def _hint(emitter: Emitter | None) -> str:
+    """Fire has colours without any gradient here, so this says where they are."""
+    if not emitter:
+        return ""
+    start = "No gradient. Double-click the bar to start one."
+    if emitter.material and emitter.material.gradient_map:
+        return f"{start} This emitter's colours are under Material > Gradient map."
+    return f"{start} This emitter's glow is under Look > Heat." if emitter.look.heat else start

@@ -12,7 +12,7 @@ from billow.ui import places, theme, thumbnails, widgets
 from billow.ui.thumbnail_worker import ThumbnailWorker
 
 _ASPECT = 11 / 16
-_NARROWEST = 104
+_NARROWEST = 96
 _ALL, _OWN = (False, ""), (True, "")
 _SOURCE = Qt.ItemDataRole.UserRole
 
@@ -82,7 +82,7 @@ class PresetBrowser(QWidget):
             self._hover("")
             self.entries = found
             self._fill()
-        if library.is_dir() and str(library) not in self._watcher.directories():
+        if assets.stamp(library) and str(library) not in self._watcher.directories():
             self._watcher.addPath(str(library))
         # Those with no picture at all go before those whose picture may be out of date.
         for source in sorted(found, key=self._stills.__contains__) if self._started else ():

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QIcon, QLinearGradient, QPainter, QPaintEvent, QPen, QPixmap
-from PySide6.QtWidgets import QAbstractButton, QColorDialog, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from billow.model.color_space import to_linear, to_srgb
 from billow.model.curve import Curve, Floats
@@ -40,21 +40,6 @@ def gradient_brush(document: Document, gradient: Gradient) -> QBrush:
     for place, srgb in zip(_SAMPLES, sample_gradient(document, gradient, _SAMPLES), strict=True):
         fill.setColorAt(place, qcolor(srgb))
     return QBrush(fill)
-
-
-def pick_color(parent: QWidget, document: Document, address: Address) -> None:
-    """The viewport follows the dialog, and Cancel puts the colour back."""
-    before = document.effect
-    dialog = QColorDialog(qcolor(document.get(address)), parent.window())
-    dialog.currentColorChanged.connect(
-        lambda color: document.set(
-            address, [round(level / 255, 4) for level in color.getRgb()[:3]], dragging=True
-        )
-    )
-    if not dialog.exec():
-        document.apply("", lambda _: before, dragging=True)
-    document.end_drag()
-    dialog.deleteLater()
 
 
 class Swatch(QAbstractButton):

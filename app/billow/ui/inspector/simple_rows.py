@@ -17,11 +17,12 @@ from billow.model.material import Pattern
 from billow.model.node import Spec
 from billow.model.sprites import TextureSprite
 from billow.ui import dialogs, drops, swatches, widgets
+from billow.ui.color_picker import pick_color
 from billow.ui.document import Document
 from billow.ui.inspector.blanks import other_emitters
 from billow.ui.inspector.lengths import DocumentField
 from billow.ui.inspector.row import Place, Row
-from billow.ui.number_field import NumberField
+from billow.ui.number_field import NumberField, mark_axes
 from billow.ui.palettes import use_palette
 
 
@@ -53,6 +54,7 @@ class NumbersRow(Row):
         self.fields = [
             number_field(self.document, place.spec, partial(self._edit, n), narrow=True) for n in range(count)
         ]
+        mark_axes(self.fields)
         for field in self.fields:
             self.head.addWidget(field, 1)
 
@@ -67,7 +69,7 @@ class NumbersRow(Row):
 class ColorRow(Row):
     def __init__(self, place: Place) -> None:
         super().__init__(place)
-        self.swatch = swatches.Swatch(lambda: swatches.pick_color(self, self.document, self.place.address))
+        self.swatch = swatches.Swatch(lambda: pick_color(self, self.document, self.place.address))
         self.head.addWidget(self.swatch, 1)
 
     def display(self, value: tuple[float, ...]) -> None:
