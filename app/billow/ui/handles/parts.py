@@ -43,6 +43,11 @@ class Part:
     """For what is aimed, rather than turned by angles."""
     sizes: tuple[Size, ...] = ()
     travels: bool = False
+    cone: Address | None = None
+
+    @property
+    def is_on_path(self) -> bool:
+        return self.address[-2] == "points"
 
 
 # Each kind's fields, with their axis and reach.
@@ -102,6 +107,7 @@ def _emitter(address: Address, emitter: Emitter, simulation: Simulation) -> Part
         rotation=(*address, "placement", "rotation"),
         sizes=_sizes((*address, "shape"), emitter.shape.kind),
         travels=pose.moves or pose.turns,
+        cone=(*address, "shape") if emitter.shape.kind == "cone" else None,
     )
 
 

@@ -7,12 +7,17 @@ from functools import partial
 import numpy as np
 
 from billow.model.curve import Floats
+from billow.model.node import Address, spec_of
+from billow.model.shapes import ConeShape
 from billow.model.value import Value
-from billow.render.lines import Stroke
+from billow.render.lines import Color, Stroke
 from billow.ui.handles.grip import ARM, AXIS_COLORS, WHITE, Changes, Grip, Moment, axes_of, dot, line, rounded
 from billow.ui.handles.parts import Size
+from billow.ui.handles.screen import unit
 
 _LEAST = 0.001
+_FARTHEST = 2.2
+_ANGLE_COLOR: Color = (0.8, 0.55, 1.0, 1)
 _PIXELS_IN_A_DOUBLING = 90
 
 
@@ -25,12 +30,37 @@ def size_grips(moment: Moment) -> Iterator[Grip]:
         axis, color = axes_of(part.turn)[size.axis], AXIS_COLORS[size.axis]
         if moment.can_pull(axis):
             # On the outline, unless that is too small to grab or may be out of sight.
-            reach = min(max(_shown(moment, size) * size.reach, arm / 2), arm * 2.2) if size.reach else arm
+            reach = (
+                min(max(_shown(moment, size) * size.reach, arm / 2), arm * _FARTHEST) if size.reach else arm
+            )
             end = part.centre + axis * reach
             strokes = Stroke(line(part.centre + axis * arm / 6, end), color, 2), dot(end, color, 12)
             yield Grip(
                 f"along {'xyz'[size.axis]}", strokes, (size.address,), partial(_pull, moment, size, axis)
             )
+    if part.cone and moment.can_pull(axes_of(part.turn)[1]):
+        yield _angle_grip(moment, part.cone)
+
+
+def _angle_grip(moment: Moment, cone: Address) -> Grip:
+    """On the side of the cone that is seen edge on."""
+    part, arm, address = moment.part, moment.pixel * ARM, (*cone, "angle")
+    up = axes_of(part.turn)[1]
+    out = unit(np.cross(moment.screen.sight(part.centre), up))
+    old, radius = (_comes_to(moment, moment.get((*cone, name))) for name in ("angle", "radius"))
+    rim = part.centre + out * min(radius, arm * _FARTHEST)
+    knob = rim + (up * math.cos(math.radians(old)) + out * math.sin(math.radians(old))) * arm
+
+    def open_to(start: Floats, end: Floats, snaps: bool) -> Changes:
+        before, after = (moment.screen.on_plane(pixel, rim, np.cross(up, out)) for pixel in (start, end))
+        if before is None or after is None:
+            return {}
+        swing = math.degrees(math.atan2(after @ out, after @ up) - math.atan2(before @ out, before @ up))
+        angle = np.clip(rounded(old + swing, 5 if snaps else 0.5), *spec_of(ConeShape, "angle").limits)
+        return {(*address, "base"): _base_for(moment, moment.get(address), float(angle), least=0.0)}
+
+    strokes = Stroke(line(rim, knob), _ANGLE_COLOR, 2), dot(knob, _ANGLE_COLOR, 12)
+    return Grip("by its angle", strokes, (address,), open_to)
 
 
 def _shown(moment: Moment, size: Size) -> float:
@@ -75,12 +105,12 @@ def _sized(moment: Moment, wanted: dict[Size, float]) -> Changes:
     return changes
 
 
-def _base_for(moment: Moment, value: Value, length: float) -> object:
+def _base_for(moment: Moment, value: Value, length: float, least: float = _LEAST) -> object:
     """The base that comes to `length` with the inputs as they are. A range keeps its proportions."""
     at_zero, at_one = (_comes_to(moment, value.model_copy(update={"base": base})) for base in (0.0, 1.0))
     if at_one == at_zero:
         return value.base
-    (low, high), base = value.range, _tidy(max((length - at_zero) / (at_one - at_zero), _LEAST))
+    (low, high), base = value.range, _tidy(max((length - at_zero) / (at_one - at_zero), least))
     return (_tidy(low / high * base) if high else 0.0, base) if isinstance(value.base, tuple) else base
 
 

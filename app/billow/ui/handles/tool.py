@@ -1,7 +1,7 @@
 """Which part has the handles, what the pointer is over, and the drag under way."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -19,6 +19,7 @@ from billow.ui.document import Document
 from billow.ui.handles.grip import WHITE, Grip, Moment, dot, line
 from billow.ui.handles.moving import move_grips
 from billow.ui.handles.parts import Part, parts_of, vector_now
+from billow.ui.handles.path_points import Spot, spots_of
 from billow.ui.handles.screen import Screen
 from billow.ui.handles.sizing import size_grips
 from billow.ui.handles.turning import turn_grips
@@ -34,6 +35,8 @@ _HOT: Color = (1.0, 0.92, 0.35, 1)
 _DRIVEN: Color = (0.94, 0.62, 0.2, 1)
 _SHADOW: Color = (0, 0, 0, 0.55)
 _OTHER: Color = (0.55, 0.8, 1.0, 1)
+_SPOT: Color = (0.2, 0.9, 0.8, 1)
+_REMOVING = "  ·  Right-click removes it"
 
 
 @dataclass
@@ -42,6 +45,7 @@ class _Drag:
     moment: Moment
     start: Floats
     resumes: bool
+    before: Effect
     latest: Effect
     """If the document is another, an undo or a key has changed it meanwhile."""
 
@@ -57,6 +61,7 @@ class Handles(QObject):
         self.tool: Tool | None = None
         self.parts: list[Part] = []
         self.grips: list[Grip] = []
+        self.spots: list[Spot] = []
         self.moment: Moment | None = None
         self._document, self._playback = document, playback
         self._picked: Address | None = None
@@ -87,6 +92,7 @@ class Handles(QObject):
     def lay_out(self, simulation: Simulation, screen: Screen) -> None:
         effect = self._document.effect
         self.parts = list(parts_of(effect, self._document.selected, simulation)) if self.tool else []
+        self.spots = list(spots_of(effect, self.parts, screen)) if self.tool == "Move" else []
         self.grips, self.moment = [], None
         if self.parts:
             part = next((each for each in self.parts if each.address == self._picked), self.parts[0])
@@ -98,6 +104,8 @@ class Handles(QObject):
         picked = self.moment.part
         others = [line(part.centre, part.centre) for part in self.parts if part is not picked]
         strokes = [Stroke(np.vstack(others), _OTHER, 7)] if others else []
+        if spots := [line(spot.part.centre, spot.part.centre) for spot in self.spots]:
+            strokes.append(Stroke(np.vstack(spots), _SPOT, 5))
         strokes.append(dot(picked.centre, WHITE, 7))
         for grip in reversed(self.grips):
             color = _HOT if grip.name == self._hot else _DRIVEN if self._inputs(grip) else None
@@ -118,8 +126,10 @@ class Handles(QObject):
         under = None if pixel is None else self._under(pixel)
         if isinstance(under, Grip):
             self._tell(under)
+        elif isinstance(under, Part):
+            self.told.emit(f"Click to pick {under.name}{_REMOVING * under.is_on_path}")
         else:
-            self.told.emit(f"Click to pick {under.name}" if under else "")
+            self.told.emit("Click or drag to add a point to the path" if under else "")
         if (hot := under.name if isinstance(under, Grip) else "") != self._hot:
             self._hot = hot
             self.changed.emit()
@@ -128,7 +138,11 @@ class Handles(QObject):
         """Returns whether it is on a handle or a part."""
         if not self.moment or not (under := self._under(pixel)):
             return False
-        self._has_just_picked = isinstance(under, Part)
+        before, self._has_just_picked = self.moment.effect, not isinstance(under, Grip)
+        if isinstance(under, Spot):
+            if not self._document.apply("Add a point to the path", under.added_to, dragging=True):
+                return True
+            self.moment, under = replace(self.moment, effect=self._document.effect), under.part
         if isinstance(under, Part):
             self._pick(under)
             if self.tool != "Move":
@@ -137,7 +151,7 @@ class Handles(QObject):
         moment = self.moment
         # What is being dragged must hold still.
         pauses = self._playback.playing and (moment.part.travels or bool(moment.screen.view.camera.follow))
-        self._drag, self._hot = _Drag(under, moment, pixel, pauses, moment.effect), under.name
+        self._drag, self._hot = _Drag(under, moment, pixel, pauses, before, moment.effect), under.name
         if pauses:
             self._playback.play(False)
         return True
@@ -151,6 +165,19 @@ class Handles(QObject):
             ]
             if here:
                 self._pick(min(here, key=lambda part: (str(part.address) <= picked, str(part.address))))
+
+    def remove_point(self, pixel: Floats | None = None) -> None:
+        """Of a path: the one under the pointer, or else the picked one."""
+        if self._drag or not self.moment or self.moment.effect is not self._document.effect:
+            return
+        part = self.moment.part if pixel is None else self._under(pixel)
+        if isinstance(part, Grip) and part is self.grips[0]:
+            part = self.moment.part
+        if isinstance(part, Part) and part.is_on_path:
+            address = part.address
+            if self._document.apply(f"Remove {part.name}", lambda effect: edit.remove(effect, address)):
+                self._picked = None
+                self.told.emit("")
 
     def drag_to(self, pixel: Floats, snaps: bool) -> None:
         drag, document = self._drag, self._document
@@ -174,7 +201,7 @@ class Handles(QObject):
         if not drag:
             return
         if cancelled and drag.latest is self._document.effect:
-            self._document.apply("Cancel the drag", lambda _: drag.moment.effect, dragging=True)
+            self._document.apply("Cancel the drag", lambda _: drag.before, dragging=True)
         self._document.end_drag()
         if drag.resumes:
             self._playback.play()
@@ -195,17 +222,18 @@ class Handles(QObject):
         self.told.emit(f"Picked {part.name}{lack}")
         self.changed.emit()
 
-    def _under(self, pixel: Floats) -> Grip | Part | None:
+    def _under(self, pixel: Floats) -> Grip | Part | Spot | None:
         """The nearest. Right under the pointer, the widest wins: a dot over a line."""
         assert self.moment
         # Addresses from before an edit may mean something else.
         if self.moment.effect is not self._document.effect:
             return None
         screen, picked = self.moment.screen, self.moment.part
-        drawn: list[tuple[Grip | Part, Stroke]] = [
+        drawn: list[tuple[Grip | Part | Spot, Stroke]] = [
             (grip, each) for grip in self.grips for each in grip.strokes
         ]
         drawn += [(part, dot(part.centre, _OTHER, 7)) for part in self.parts if part is not picked]
+        drawn += [(spot, dot(spot.part.centre, _SPOT, 5)) for spot in self.spots]
         gaps = [screen.gap(pixel, stroke.lines) - stroke.width / 2 for _, stroke in drawn]
         return drawn[int(np.argmin(gaps))][0] if gaps and min(gaps) < _REACH else None
 
@@ -222,7 +250,7 @@ class Handles(QObject):
             scales = isinstance(self._document.get(grip.fields[0]), Value)
             result = "a drag scales what that gives" if scales else "a drag changes that input"
             text += f"Driven by the input {', '.join(inputs)}: {result}  ·  "
-        self.told.emit(text + "Ctrl snaps, Esc cancels")
+        self.told.emit(text + "Ctrl snaps, Esc cancels" + "  ·  Del removes it" * self.moment.part.is_on_path)
 
     def _reading(self, address: Address) -> str:
         document = self._document
