@@ -170,7 +170,7 @@ def test_vectors_blend_better_than_a_fade(user, panel, tmp_path):
     user.choose(preview.background, "Black")
     scrub(preview, 1.5)
     errors = []
-    for between in ("Vectors", "Cross-fade", "No blend"):
+    for between in ("Vectors", "Fade", "No blend"):
         user.choose(preview.between, between)
         errors.append(np.square(shown(preview.canvas) - baked.direct(1.5)).mean())
     assert 2 * errors[0] < errors[1] < errors[2]
@@ -249,3 +249,15 @@ def test_an_atlas_that_is_not_a_bake_says_so(user, panel, tmp_path):
     (tmp_path / "sheet.json").write_text(json.dumps({"frames": frames}), encoding="utf-8")
     user.qtbot.waitUntil(lambda: "not baked by Billow" in panel.preview.problems.text)
     assert not panel.as_new.isEnabled() and not panel.as_selected.isEnabled()
+
+
+def test_it_says_what_time_it_will_bake_and_a_ticked_time_starts_from_that(user, panel):
+    user.document.open(effect(emitter(), preview={"moment": 3}, bake={"columns": 6, "rows": 5}), None)
+    user.window.playback.play(False)
+    panel.settings.sections["Time"].open()
+    for name in ("start", "end"):
+        assert panel.timing.text == "From 3 s to 4 s: 30 frames, 30 a second"
+        user.row("bake", name).box.click()
+    assert (user.effect.bake.start, user.effect.bake.end) == (3, 4)
+    user.document.set(("bake", "rate"), 60)
+    assert "there is room for 30" in panel.timing.text

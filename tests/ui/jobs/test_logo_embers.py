@@ -61,11 +61,9 @@ def test_a_logo_dissolves_into_embers_and_is_baked_to_a_loop(user, tmp_path):
     user.press("Ctrl+B")
     for name, text in (("columns", "4"), ("rows", "2"), ("cell_width", "64"), ("cell_height", "64")):
         type_in(user.row("bake", name).field, text)
-    bake.settings.sections["Time"].open()
-    QTest.qWait(50)
     box = user.row("bake", "loop").box
-    bake.settings.ensureWidgetVisible(box)
     click(box, box.rect().adjusted(6, 8, 0, 0).topLeft())
+    assert bake.timing.text == "A loop of 2 s: 8 frames, 4 a second"
     user.chosen_file = tmp_path / "embers.png"
     user.click(bake.output.browse)
     assert finish(user, bake.output).startswith("Wrote embers.png")

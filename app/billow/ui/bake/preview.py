@@ -16,7 +16,7 @@ _BACKGROUNDS: dict[str, tuple[Vec3, Vec3]] = {
 }
 _OWN_COLOR = "Colour…"
 _SPEEDS = {1.0: "1×", 0.5: "½×", 0.25: "¼×", 0.1: "0.1×", 0.02: "0.02×"}
-_BETWEEN = {"motion": "Vectors", "fade": "Cross-fade", "none": "No blend"}
+_BETWEEN = {"motion": "Vectors", "fade": "Fade", "none": "No blend"}
 _NOTCHES_IN_A_FRAME = 8
 
 

@@ -15,6 +15,7 @@ from billow.model.templates import natural_settings
 from billow.model.value import Value
 from billow.render.canvas import canvas_scale
 from billow.render.heat import stops_of
+from billow.ui.bake.stretch import automatic
 from billow.ui.inspector.place import Place
 
 
@@ -59,6 +60,8 @@ def overridden(place: Place) -> Any:
             return canvas_scale(document.effect, art)
         case ("stage", str(name)):
             return natural_settings(document.effect.stage).get(name)
+        case ("bake", "rate" | "start" | "end" as name):
+            return automatic(document.effect)[str(name)]
         case (*_, "heat", "ramp"):
             coldest, *warmer = stops_of(document.get(place.address[:-1]), document.readings())[:-1]
             span = warmer[-1][0] - coldest[0]
