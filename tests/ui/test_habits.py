@@ -3,10 +3,12 @@ from collections import Counter
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 import billow
 from billow.model import edit
 from billow.ui import arrangement, recent
+from tests.helpers import particles
 
 
 def search(user, words):
@@ -98,3 +100,34 @@ def test_a_broken_model_is_refused_by_the_stage_menu_and_by_relink(user, tmp_pat
     user.click(user.window.notice.relink)
     assert user.effect.stage.props[0].file.endswith("missing.obj")
     assert "broken.obj: line 1" in user.window.status.text()
+
+
+def test_a_letter_in_an_open_menu_is_the_menus_and_not_a_shortcut(user):
+    bar, before = user.window.menuBar(), user.effect
+    user.click(bar, *bar.actionGeometry(user.item("View")).center().toTuple())
+    QTest.keyClick(QApplication.activePopupWidget().windowHandle(), Qt.Key.Key_S)
+    assert user.effect == before and not user.window.viewport.shows_stage
+
+
+def test_the_viewport_takes_the_window_until_a_panel_is_needed(user):
+    window = user.window
+    window.docks["Stage"].raise_()
+    window.docks["History"].close()
+    user.settle()
+    shown, width = [dock.isVisible() for dock in window.docks.values()], window.view.width()
+    user.press("Shift+Space")
+    user.qtbot.waitUntil(lambda: window.view.width() == window.width())
+    user.press("Ctrl+F")
+    user.qtbot.waitUntil(lambda: window.view.width() == width)
+    assert [dock.isVisible() for dock in window.docks.values()] == shown
+    assert window.inspector.search.hasFocus() and not user.item("Window", "Viewport Only").isChecked()
+
+
+def test_emitters_are_added_and_copied_by_command_and_a_flash_is_shown(user):
+    user.window.playback.seek(5)
+    QTest.keyClick(search(user, "add flash").field, Qt.Key.Key_Return)
+    assert "flash" in particles(user.effect, user.document.time)["emitter"]
+    user.window.timeline.setFocus()
+    for keys in ("Ctrl+D", "M"):
+        user.press(keys)
+    assert [each.enabled for each in user.effect.emitters] == [True, True, False]

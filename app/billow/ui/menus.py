@@ -51,10 +51,9 @@ class Menus:
         action = self.actions[text.replace("&", "").rstrip("…")] = menu.addAction(text)
         action.triggered.connect(lambda: run())
         if keys:
+            # The window's, not the application's: those would take the letters typed in an open menu or list.
             action.setShortcut(QKeySequence(keys))
             action.setToolTip(f"{action.iconText()} ({action.shortcut().toString()})")
-            # Also while a floating panel, or the viewport's own window, has the focus.
-            action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
         if icon:
             action.setIcon(theme.icon(icon))
         return action
@@ -93,7 +92,6 @@ class Menus:
         undo, redo = document.history.createUndoAction(menu), document.history.createRedoAction(menu)
         for name, action, keys in (("Undo", undo, ["Ctrl+Z"]), ("Redo", redo, ["Ctrl+Shift+Z", "Ctrl+Y"])):
             action.setShortcuts([QKeySequence(key) for key in keys])
-            action.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
             menu.addAction(action)
             self.actions[name] = action
         self.add(menu, "&History", lambda: None, "Ctrl+Alt+Z")
@@ -120,7 +118,7 @@ class Menus:
         menu.addSeparator()
         self._switch(menu, "&Stage", True, lambda on: change("shows_stage", on))
         guides = self._switch(menu, "&Guides", False, lambda on: change("shows_guides", on), keys="G")
-        document.opened.connect(lambda: guides.setChecked(_has_solids(document.effect)))
+        _show_when_needed(guides, document)
         self._switch(menu, "Full &Quality", False, lambda on: change("quality", "full" if on else "auto"))
         self._switch(menu, "Overdraw &Heat Map", False, lambda on: change("shows_overdraw", on), keys="H")
 
@@ -171,7 +169,7 @@ class Menus:
 
 def _show_log(document: Document) -> None:
     faults.show_log()
-    document.told.emit(f"The log is {places.log()}." if places.log().exists() else "No fault is logged.")
+    document.told.emit(f"The log is {places.log()}." if faults.has_log() else "No fault is logged.")
 
 
 def _fill_screen(window: QMainWindow, on: bool) -> None:
@@ -181,7 +179,7 @@ def _fill_screen(window: QMainWindow, on: bool) -> None:
 
 def _list_recent(menu: QMenu, files: Files) -> None:
     menu.clear()
-    for path in (found := [path for path in recent.files() if path.exists()]):
+    for path in (found := recent.existing()):
         text = f"{path.name}  ({path.parent})".replace("&", "&&")
         menu.addAction(text, partial(files.open, str(path)))
     menu.addSeparator()
@@ -192,6 +190,20 @@ def _is_one_shot(effect: Effect) -> bool:
     return not any(emitter.timing.loop and not emitter.emission.trigger for emitter in effect.emitters)
 
 
-def _has_solids(effect: Effect) -> bool:
-    """Colliders that only the guides show."""
-    return any(collider.kind != "ground" for emitter in effect.emitters for collider in emitter.colliders)
+def _show_when_needed(guides: QAction, document: Document) -> None:
+    """Only the guides show a collider or a path, so adding one would otherwise seem to do nothing."""
+    known = 0
+
+    def solids() -> int:
+        return sum(
+            each.kind != "ground" for emitter in document.effect.emitters for each in emitter.colliders
+        )
+
+    def follow() -> None:
+        nonlocal known
+        before, known = known, solids() + sum(bool(each.placement.path) for each in document.effect.emitters)
+        if known > before:
+            guides.setChecked(True)
+
+    document.changed.connect(follow)
+    document.opened.connect(lambda: guides.setChecked(solids() > 0))

@@ -63,6 +63,7 @@ class Panels(QObject):
     def _put_all_away(self, away: bool) -> None:
         if away:
             self._put_away = self._window.saveState()
+            self._window.centralWidget().setFocus()
             for dock in self.docks.values():
                 dock.hide()
         elif self._put_away:
