@@ -1,4 +1,7 @@
-"""Takes the pictures of first-effect.md in the editor's window. Without a screen, run it under xvfb-run."""
+"""Takes the pictures of the editor's window, for first-effect.md and the README.
+
+Without a screen, run it under `xvfb-run -s "-screen 0 1600x900x24"`.
+"""
 
 from pathlib import Path
 
@@ -23,17 +26,32 @@ def on_screen(widget: QWidget, height: int = 0) -> QRect:
     )
 
 
-def shoot(window: MainWindow, name: str, part: QRect) -> None:
+def shoot(window: MainWindow, name: str, part: QRect, widest: int = WIDEST) -> None:
     swaps = QSignalSpy(window.viewport.frameSwapped)
     window.viewport.update()
     swaps.wait(60_000)
     QTest.qWait(400)
     picture = ImageQt.fromqimage(window.screen().grabWindow(0).copy(part).toImage()).convert("RGB")
-    picture.thumbnail((WIDEST, WIDEST), Image.Resampling.LANCZOS)
-    picture.save(FOLDER / f"first-{name}.jpg", quality=85, subsampling=0)
+    picture.thumbnail((widest, widest), Image.Resampling.LANCZOS)
+    picture.save(FOLDER / f"{name}.jpg", quality=85, subsampling=0)
 
 
-def main() -> None:
+def whole_editor() -> None:
+    window = MainWindow()
+    window.setGeometry(0, 0, 1600, 900)
+    window.show()
+    window.files.open("campfire")
+    window.playback.play(False)
+    window.playback.seek(6.5)
+    window.document.select(1)
+    window.presets.start()
+    while window.presets.pending:
+        QTest.qWait(200)
+    shoot(window, "editor", on_screen(window), 1600)
+    window.close()
+
+
+def tutorial() -> None:
     window = MainWindow()
     document, emitters, inspector = window.document, window.emitters, window.inspector
     window.setGeometry(0, 0, 1366, 740)
@@ -53,7 +71,7 @@ def main() -> None:
     menu.aboutToShow.emit()
     above = QPoint(0, menu.sizeHint().height())
     menu.popup(emitters.add_button.mapToGlobal(emitters.add_button.rect().topRight()) - above)
-    shoot(window, "layers", on_screen(window))
+    shoot(window, "first-layers", on_screen(window))
     menu.close()
 
     document.set(
@@ -62,12 +80,12 @@ def main() -> None:
     document.select(0)
     inspector.search.setText("size")
     document.set(("emitters", 0, "look", "size", "base"), (0.65, 1.2))
-    shoot(window, "search", on_screen(inspector, 168))
+    shoot(window, "first-search", on_screen(inspector, 168))
 
     document.select(1)
     document.set(("emitters", 1, "look", "opacity", "over_life"), SHAPES["Pulse"])
     window.curves.tabs.setCurrentIndex(2)
-    shoot(window, "curve", on_screen(window.curves))
+    shoot(window, "first-curve", on_screen(window.curves))
 
     document.select(0)
     inspector.search.clear()
@@ -76,11 +94,14 @@ def main() -> None:
         lambda effect: edit.rename(exposed(effect, ("emitters", 0, "look", "size")), ("inputs", 0), "blaze"),
     )
     document.set(("inputs", 0, "value"), 1.6)
-    shoot(window, "done", on_screen(window.view).united(on_screen(inspector, window.view.height() - 24)))
+    shoot(
+        window, "first-done", on_screen(window.view).united(on_screen(inspector, window.view.height() - 24))
+    )
     document.history.setClean()
     window.close()
 
 
 if __name__ == "__main__":
     APPLICATION = application.start()
-    main()
+    tutorial()
+    whole_editor()

@@ -33,14 +33,14 @@ class Pointer:
 
     def press(self, event: QMouseEvent) -> None:
         self._place, self._pressed_at = event.position(), None
+        pixel = self._in_present(self._place)
         if self._handles.held:
             self._handles.release(cancelled=True)
         elif event.button() == Qt.MouseButton.LeftButton:
-            pixel = self._in_present(self._place)
             self._is_on_handle = pixel is not None and self._handles.press(pixel)
             self._pressed_at = self._place
-        elif event.button() == Qt.MouseButton.RightButton:
-            self._handles.remove_point(self._in_view(self._place))
+        elif event.button() == Qt.MouseButton.RightButton and pixel is not None:
+            self._handles.remove_point(pixel)
 
     def move(self, event: QMouseEvent) -> None:
         place = event.position()
