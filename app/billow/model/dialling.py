@@ -43,7 +43,7 @@ def dialled(part: AnyNode, readings: Readings, seed: int, *, running: bool = Fal
 def undialled(part: AnyNode) -> AnyNode:
     """With the plain numbers that its dials have come to."""
     for address, number, _ in dials(part):
-        part = _with(part, address, number.real)
+        part = _with(part, address, number.plain)
     return part
 
 

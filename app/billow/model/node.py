@@ -138,14 +138,13 @@ class Node(BaseModel):
 class Dialled:
     """The number that a dial has come to, with the value that it came from. See `billow.model.dial`."""
 
-    real: float
-    """The plain number."""
+    plain: float
     value: Node
 
     @staticmethod
     def of(number: float, value: Node, whole: bool) -> "Dialled":
         result = _DialledWhole(round(number)) if whole else _DialledNumber(number)
-        result.value = value
+        result.plain, result.value = result.real, value
         return result
 
     def __eq__(self, other: object) -> bool:
