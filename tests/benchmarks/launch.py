@@ -11,19 +11,23 @@ from itertools import pairwise
 
 from tests.benchmarks.timing import answer
 
-# The real command, which reports and leaves when its first picture has been presented.
+# The real command, which reports and leaves at the first picture beside finished panels.
 _FIRST_PICTURE = """
 import json, os, sys, time
 from billow.cli import main
 from billow.ui import application
 
-def report():
-    print(json.dumps([time.time(), time.process_time()]), flush=True)
-    os._exit(0)
+marks = []
+
+def report(window):
+    marks.extend([] if marks else [time.time(), time.process_time()])
+    if not window.document.awaits_picture:
+        print(json.dumps([*marks, time.time()]), flush=True)
+        os._exit(0)
 
 def open_window(*arguments, real=application.open_window):
     window = real(*arguments)
-    window.viewport.frameSwapped.connect(report)
+    window.viewport.frameSwapped.connect(lambda: report(window))
     return window
 
 application.open_window = open_window
@@ -32,12 +36,14 @@ main(sys.argv[1:])
 
 
 def first_picture(preset, runs=5, **environment):
-    """Milliseconds on the clock, and of CPU time."""
+    """Milliseconds on the clock, of CPU time, and on the clock until the panels are finished too."""
     results = []
     for _ in range(runs):
         start, command = time.time(), [sys.executable, "-c", _FIRST_PICTURE, preset]
-        end, cpu = json.loads(subprocess.check_output(command, env=os.environ | environment, timeout=100))
-        results.append((end - start, cpu))
+        end, cpu, whole = json.loads(
+            subprocess.check_output(command, env=os.environ | environment, timeout=100)
+        )
+        results.append((end - start, cpu, whole - start))
     return [statistics.median(column) * 1000 for column in zip(*results, strict=True)]
 
 
@@ -73,7 +79,7 @@ def timings():
         # An installed Billow has its bytecode, which a checkout may be told not to keep.
         os.environ.update(PYTHONDONTWRITEBYTECODE="", PYTHONPYCACHEPREFIX=home)
         first_picture("chimney-smoke", 1)
-        clock, cpu = first_picture("chimney-smoke")
+        clock, cpu, whole = first_picture("chimney-smoke")
         caches = (tempfile.mkdtemp(dir=home) for _ in range(3))
         cold = statistics.median(
             first_picture("chimney-smoke", 1, MESA_SHADER_CACHE_DIR=each)[0] for each in caches
@@ -82,6 +88,7 @@ def timings():
             "to the first picture": (clock, 2000),
             "the same, in CPU time": (cpu, None),
             "the same, with no shaders in the driver's cache": (cold, None),
+            "until the panels are finished too": (whole, None),
             "to the first picture of `campfire`": (first_picture("campfire")[0], 2000),
             "all thumbnails, from nothing": (all_drawn, None),
             "the window's longest stall meanwhile": (stall, 50),

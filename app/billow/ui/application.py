@@ -52,16 +52,20 @@ def open_window(effect: Effect, source: str) -> "MainWindow":
     # Only now, so that the first picture's shaders are compiled while the panels are imported and built.
     from billow.ui.main_window import MainWindow
 
-    window = MainWindow(effect)
+    window = MainWindow(effect, picture_first=True)
     if rehearsal:
         window.viewport.compile_with(rehearsal)
     window.files.adopt(effect, source)
+    window.after_a_frame(_collect_from_now)
     window.begin_session()
     window.show()
-    # What is here by now stays, so no later collection need walk through it in the middle of a frame.
+    return window
+
+
+def _collect_from_now() -> None:
+    """What is here by now stays, so no later collection need walk through it in the middle of a frame."""
     gc.freeze()
     gc.enable()
-    return window
 
 
 def run(effect: Effect, source: str, to_import: str | None = None) -> None:

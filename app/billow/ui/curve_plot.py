@@ -56,16 +56,20 @@ class CurvePlot(pg.PlotWidget):  # type: ignore[misc]
         self.getAxis("left").setWidth(38)
         self._make_items()
 
+    def _pen(self, color: str, width: float = 1, **style: Any) -> Any:
+        """pyqtgraph's widths are in the screen's own pixels, which are too thin on a HiDPI one."""
+        return pg.mkPen(color, width=width * self.devicePixelRatio(), **style)
+
     def _make_items(self) -> None:
         shade = QColor(theme.ACCENT)
         shade.setAlpha(28)
         self._line = pg.PlotCurveItem(fillLevel=0, brush=shade, antialias=True)
-        self._driven = pg.PlotCurveItem(pen=pg.mkPen(theme.FAINT, style=Qt.PenStyle.DotLine), antialias=True)
+        self._driven = pg.PlotCurveItem(pen=self._pen(theme.FAINT, style=Qt.PenStyle.DotLine), antialias=True)
         self._others: list[Any] = []
-        self._arms = pg.PlotCurveItem(pen=pg.mkPen(theme.WARNING), connect="pairs", antialias=True)
-        self._dots = pg.ScatterPlotItem(pen=pg.mkPen(theme.FIELD), antialias=True)
+        self._arms = pg.PlotCurveItem(pen=self._pen(theme.WARNING), connect="pairs", antialias=True)
+        self._dots = pg.ScatterPlotItem(pen=self._pen(theme.FIELD), antialias=True)
         self._dots.mouseClickEvent = lambda event: event.ignore()
-        self.marker = pg.InfiniteLine(pen=pg.mkPen(theme.WARNING, style=Qt.PenStyle.DashLine))
+        self.marker = pg.InfiniteLine(pen=self._pen(theme.WARNING, style=Qt.PenStyle.DashLine))
         for item in (self.marker, self._driven, self._line, self._arms, self._dots):
             self.addItem(item)
         self._legend = pg.TextItem()
@@ -87,7 +91,7 @@ class CurvePlot(pg.PlotWidget):  # type: ignore[misc]
             self.view.setYRange(min(ys.min() * 1.2, 0), max(ys.max(), 1) * 1.2, padding=0.06)
         self._driven.setData(np.linspace(0, 1, len(driven)), driven)
         style = Qt.PenStyle.SolidLine if real else Qt.PenStyle.DashLine
-        self._line.setData(along, curve(along), pen=pg.mkPen(theme.ACCENT, width=2, style=style))
+        self._line.setData(along, curve(along), pen=self._pen(theme.ACCENT, width=2, style=style))
         self._show_overlays(overlays, along)
         self._show_keys()
         # Otherwise the new range is applied while it paints, which has it painted again.

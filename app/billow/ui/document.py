@@ -39,10 +39,10 @@ class _Edit(QUndoCommand):
         return True
 
     def redo(self) -> None:
-        self._document.show(self._after)
+        self._document.turn_to(self._after)
 
     def undo(self) -> None:
-        self._document.show(self._before)
+        self._document.turn_to(self._before)
 
 
 class Document(QObject):
@@ -75,6 +75,10 @@ class Document(QObject):
         self.solo = Solo(self)
         self._selected = 0
         self._gesture = 0
+        self._has_turned = False
+        self.history.indexChanged.connect(self._tell_of_turns)
+        self.awaits_picture = False
+        """The editor is starting, and panels leave their rows until its first picture shows."""
         self.is_hurried = False
         """It is telling of a step of a drag, and `settled` will follow later."""
         self._soon, self._unsettled = self._lagging(self.inputs_moved), self._lagging(self.settled)
@@ -127,6 +131,11 @@ class Document(QObject):
         self.opened.emit()
 
     def show(self, effect: Effect) -> None:
+        """Without a step in the history."""
+        self.turn_to(effect)
+        self._tell_of_turns()
+
+    def turn_to(self, effect: Effect) -> None:
         """For the undo stack. The selection and the drafts follow emitters that move or are renamed."""
         before, after = list(self.effect.layers), list(effect.layers)
         if self.emitter and self.emitter.name in after:
@@ -137,8 +146,7 @@ class Document(QObject):
             if old not in after and new not in before
         }
         self.drafts = {(renamed.get(name, name), part): text for (name, part), text in self.drafts.items()}
-        self.effect = effect
-        self.changed.emit()
+        self.effect, self._has_turned = effect, True
 
     def get(self, address: Address) -> Any:
         """The value of a keyed input is the one at this moment."""
@@ -197,6 +205,12 @@ class Document(QObject):
         self._gesture += 1
         if self._unsettled.isActive():
             self._settle()
+
+    def _tell_of_turns(self) -> None:
+        """Once, although a click in the history may pass through a thousand steps."""
+        if self._has_turned:
+            self._has_turned = False
+            self.changed.emit()
 
     def _lagging(self, signal: SignalInstance) -> QTimer:
         timer = QTimer(self)

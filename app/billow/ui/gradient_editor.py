@@ -141,7 +141,11 @@ class GradientEditor(QScrollArea):
             if address and gradient
             else None
         )
-        self.row = shown_at(place, self.row, row_for, self._layout, 2)
+        # It is kept while there is no gradient, since the next emitter may have one.
+        if place:
+            self.row = shown_at(place, self.row, row_for, self._layout, 2)
+        if self.row:
+            self.row.setVisible(place is not None)
         self._hint.setText(_hint(self._document.emitter))
         self._hint.setHidden(place is not None)
         self.setEnabled(address is not None)

@@ -1,5 +1,6 @@
 """The editor's window: it makes the viewport and the panels, and connects them."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
@@ -16,7 +17,6 @@ from billow.ui.bake.panel import BakePanel
 from billow.ui.banner import Banner
 from billow.ui.code_panel import CodePanel
 from billow.ui.cost_panel import CostPanel
-from billow.ui.curve_editor import CurveEditor
 from billow.ui.document import Document
 from billow.ui.emitter_list import EmitterList
 from billow.ui.emitter_menu import emitter_menu
@@ -45,10 +45,11 @@ from billow.ui.viewport import Viewport
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, effect: Effect | None = None) -> None:
-        """Given the effect that will be opened, the panels need not be built twice."""
+    def __init__(self, effect: Effect | None = None, *, picture_first: bool = False) -> None:
+        """With `picture_first`, the panels that are slow to make are finished once the viewport has drawn."""
         super().__init__()
         self.document = document = Document(self, effect)
+        document.awaits_picture = picture_first
         self.playback = Playback(document)
         self.files = Files(self, document)
         self.viewport = Viewport(document, self.playback)
@@ -59,7 +60,7 @@ class MainWindow(QMainWindow):
         self.presets, self.emitters = PresetBrowser(), EmitterList(document, self.playback)
         self.inspector, self.stage_panel = Inspector(document), StagePanel(document)
         self.costs = CostPanel(self.viewport, self.playback)
-        self.curves, self.gradients = CurveEditor(document), GradientEditor(document)
+        self._curves_place, self.gradients = QWidget(), GradientEditor(document)
         self.mask_panel = PicturePanel(document, MaskPreview(document))
         self.sheet_panel = PicturePanel(document, SheetPreview(document))
         self.code, self.linked_files = CodePanel(document), LinkedFiles(document)
@@ -91,6 +92,10 @@ class MainWindow(QMainWindow):
         document.settled.connect(self._show_title)
         document.history.cleanChanged.connect(self._show_title)
         self._show_title()
+        if picture_first:
+            self.after_a_frame(self._finish_panels)
+        else:
+            self._add_curves()
 
     def begin_session(self) -> None:
         """Before it is shown, for a user: a window that a test or a script makes leaves no trace."""
@@ -98,9 +103,11 @@ class MainWindow(QMainWindow):
         self.panels.restore()
         self.faults.catch_all()
         self.autosave.start()
-        # What the first picture need not wait for.
+        self.after_a_frame(self._settle_in)
+
+    def after_a_frame(self, work: Callable[[], None]) -> None:
         once = Qt.ConnectionType.SingleShotConnection
-        self.viewport.frameSwapped.connect(lambda: QTimer.singleShot(0, self, self._settle_in), once)
+        self.viewport.frameSwapped.connect(lambda: QTimer.singleShot(0, self, work), once)
 
     def recover(self) -> bool:
         return recovery.offer(self, self.document, self.files, self.autosave)
@@ -127,6 +134,20 @@ class MainWindow(QMainWindow):
         self.altitudes.watch(False)
         self.viewport.release()
         self.document.history.cleanChanged.disconnect(self._show_title)
+
+    def _finish_panels(self) -> None:
+        self._add_curves()
+        self.document.awaits_picture = False
+        self.document.settled.emit()
+        self.playback.forgive_stall()
+
+    def _add_curves(self) -> None:
+        # Importing pyqtgraph takes a tenth of the editor's start.
+        from billow.ui.curve_editor import CurveEditor
+
+        self.curves = CurveEditor(self.document)
+        self.curves.tabs.asked.connect(partial(self.panels.bring_up, "Curves"))
+        widgets.stack(self._curves_place).addWidget(self.curves)
 
     def _settle_in(self) -> None:
         self.presets.start()
@@ -194,7 +215,7 @@ class MainWindow(QMainWindow):
             "Stage": self.stage_panel,
             "Bake": self.bake,
             "Variations": self.variations,
-            "Curves": side_by_side(self.curves, self.gradients),
+            "Curves": side_by_side(self._curves_place, self.gradients),
             "Mask": self.mask_panel,
             "Sheet": self.sheet_panel,
             "Code": self.code,
@@ -208,13 +229,14 @@ class MainWindow(QMainWindow):
             ("Emitters", self.emitters.asked),
             ("Inspector", self.inspector.asked),
             ("Stage", self.stage_panel.asked),
-            ("Curves", self.curves.tabs.asked),
             ("Curves", self.gradients.tabs.asked),
             ("Code", self.code.asked),
         ):
             asked.connect(partial(self.panels.bring_up, title))
         self.docks["Variations"].visibilityChanged.connect(self.variations.watch)
         self.docks["Bake"].visibilityChanged.connect(self.bake.watch)
+        self.docks["Mask"].visibilityChanged.connect(self.mask_panel.watch)
+        self.docks["Sheet"].visibilityChanged.connect(self.sheet_panel.watch)
         self.docks["Cost"].visibilityChanged.connect(self.costs.watch)
         self.docks["Altitudes"].visibilityChanged.connect(self.altitudes.watch)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEvent, QRectF, QSizeF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtGui import QBrush, QColor, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from billow.formats.mask import Pixels
@@ -104,6 +104,7 @@ class PicturePanel(QWidget):
         super().__init__()
         self.preview, self._document = preview, document
         self.row: Row | None = None
+        self._watched = False
         self._form = widgets.configured(
             QScrollArea(),
             widgetResizable=True,
@@ -119,11 +120,13 @@ class PicturePanel(QWidget):
         document.changed.connect(self.refresh)
         document.selection_changed.connect(self.refresh)
 
-    def showEvent(self, event: QShowEvent) -> None:
+    def watch(self, watched: bool) -> None:
+        """Whether it can be seen. Qt calls a panel behind another tab visible, so its dock has to say."""
+        self._watched = watched
         self.refresh()
 
     def refresh(self) -> None:
-        if not self.isVisible():
+        if not self._watched:
             return
         selected, place = self._document.selected, None
         if selected and self.preview.part:

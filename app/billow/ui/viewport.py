@@ -59,7 +59,7 @@ class Viewport(QOpenGLWindow):
         document.opened.connect(self._start_over)
         document.changed.connect(self._follow_document)
         document.settled.connect(self._draw_in_full)
-        document.selection_changed.connect(self.update)
+        document.selection_changed.connect(self._follow_selection)
         for changed in (document.time_changed, document.solo.changed, self.handles.changed):
             changed.connect(self.update)
         self.comparison.changed.connect(self._follow_comparison)
@@ -199,6 +199,10 @@ class Viewport(QOpenGLWindow):
             self._saved_view = view
             self.reset_camera()
         self.update()
+
+    def _follow_selection(self) -> None:
+        if self.shows_guides or self.handles.tool:
+            self.update()
 
     def _draw_in_full(self) -> None:
         if self._drags_scenery:

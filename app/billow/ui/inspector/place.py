@@ -35,18 +35,7 @@ class Place:
 
     def field(self, owner: type[Node], name: str) -> Self:
         """A field of the node that is here."""
-        info, spec = owner.model_fields[name], spec_of(owner, name)
-        types = members(info.annotation)
-        return replace(
-            self,
-            address=(*self.address, name),
-            annotation=(Value | None if NoneType in types else Value) if is_dial(spec) else info.annotation,
-            label=widgets.title(name),
-            help=info.description or "",
-            spec=spec,
-            default=_presented(_default(owner, name), spec),
-            whole=is_dial(spec) and int in types,
-        )
+        return type(self)(self.document, (*self.address, name), depth=self.depth, **_described(owner, name))
 
     def deeper(self) -> Self:
         """A row with no label needs no indent below it."""
@@ -63,12 +52,25 @@ class Place:
         return replace(self, address=("emitters", index, *self.address[2:]))
 
 
+@cache
+def _described(owner: type[Node], name: str) -> dict[str, Any]:
+    info, spec = owner.model_fields[name], spec_of(owner, name)
+    types = members(info.annotation)
+    return {
+        "annotation": (Value | None if NoneType in types else Value) if is_dial(spec) else info.annotation,
+        "label": widgets.title(name),
+        "help": info.description or "",
+        "spec": spec,
+        "default": _presented(_default(owner, name), spec),
+        "whole": is_dial(spec) and int in types,
+    }
+
+
 def _presented(value: Any, spec: Spec) -> Any:
     """A dial is edited as any value is."""
     return as_value(value) if is_dial(spec) and value is not None else value
 
 
-@cache
 def _default(owner: type[Node], name: str) -> Any:
     info = owner.model_fields[name]
     if info.is_required():

@@ -75,9 +75,8 @@ class Section(QWidget):
         if (unfolded := self._open or sought is not None) != self._unfolded:
             self._unfolded = unfolded
             self.heading.setIcon(theme.icon("chevron-down" if unfolded else "chevron-right"))
-        self.row = shown_at(
-            place if unfolded else None, self.row, self._make, self._layout, 1, sought, self.more.isChecked()
-        )
+        shown = place if place and unfolded and not place.document.awaits_picture else None
+        self.row = shown_at(shown, self.row, self._make, self._layout, 1, sought, self.more.isChecked())
         self.more.offer(list(self.row.rare_labels()) if self.row and sought is None else ())
         if sought is not None:
             wanted = bool(self.row and self.row.in_sight)
