@@ -8,7 +8,7 @@ from billow.formats.importers import import_effects
 from billow.formats.library import presets
 from billow.model.camera import Camera
 from billow.model.effect import Effect
-from billow.model.errors import BillowError, EffectError, GraphicsError
+from billow.model.errors import BillowError, EffectError, GraphicsError, OutsideFilesError
 from billow.model.stage import Stage
 
 if TYPE_CHECKING:
@@ -23,6 +23,7 @@ __all__ = [
     "Effect",
     "EffectError",
     "GraphicsError",
+    "OutsideFilesError",
     "Player",
     "Stage",
     "bake_sheet",

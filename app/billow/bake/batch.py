@@ -13,6 +13,7 @@ from billow.bake.outputs import checked_outputs
 from billow.bake.sheet import Progress, bake_sheet, checked_job
 from billow.bake.timing import timing_of
 from billow.formats.atomic import writing
+from billow.formats.ownership import check_inside
 from billow.model.edit import replace
 from billow.model.effect import Effect
 from billow.model.errors import EffectError
@@ -38,6 +39,8 @@ def bake_batch(
         for name, effect in effects
     ]
     sheets = Counter(path for *_, paths in jobs for path in paths.values())
+    if blank := _BLANK.search(pattern):
+        check_inside(Path(pattern[: blank.end()]).parent, sheets)
     for path, count in sheets.items():
         if count > 1:
             raise EffectError(f"{path}: {count} sheets would have this name; put {{name}} and {{seed}} in it")

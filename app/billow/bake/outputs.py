@@ -8,6 +8,7 @@ from billow.bake.maps import map_names, map_path
 from billow.formats import assets
 from billow.formats.atlas import read_atlas
 from billow.formats.atomic import check_writable
+from billow.formats.ownership import check_inside
 from billow.model.bake import Bake
 from billow.model.effect import Effect
 from billow.model.errors import EffectError
@@ -21,6 +22,8 @@ def checked_outputs(effect: Effect, sheet: Path, bake: Bake) -> list[Path]:
         raise EffectError(f"{sheet}: expected a name that ends in one of {', '.join(SUFFIXES)}")
     atlas = sheet.with_suffix(".json")
     outputs = [sheet, atlas, *(map_path(sheet, name) for name in map_names(bake))]
+    if not sheet.is_symlink():
+        check_inside(sheet.parent, outputs)
     for output in outputs:
         check_writable(output)
     check_unused(effect, outputs)

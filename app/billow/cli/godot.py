@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from billow.cli.options import allow_files_option
+
 if TYPE_CHECKING:
     from billow.export.godot import GodotExport
 
@@ -21,8 +23,9 @@ def report_godot(done: "GodotExport") -> None:
 @click.option(
     "-o", "--output", required=True, type=click.Path(path_type=Path), help="A folder in the project."
 )
-def export_sheet(atlas: Path, flat: bool, output: Path) -> None:
+@allow_files_option
+def export_sheet(atlas: Path, flat: bool, output: Path, allow_files: tuple[Path, ...]) -> None:
     """Write a Godot scene that plays a baked sheet."""
     from billow.export.godot import export_flipbook
 
-    report_godot(export_flipbook(atlas, output, nodes_2d=flat))
+    report_godot(export_flipbook(atlas, output, nodes_2d=flat, allow_files=allow_files))

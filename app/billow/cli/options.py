@@ -18,14 +18,12 @@ from billow.model.errors import EffectError
 Command = Callable[..., None]
 
 
-def takes_effect(default: str | None = None) -> Callable[[Command], Command]:
+def takes_effect() -> Callable[[Command], Command]:
     """Gives a command the EFFECT argument, loaded, with --seed and --set applied."""
 
-    optional: dict[str, Any] = {"default": default} if default else {}
-
     def decorate(command: Command) -> Command:
-        @click.argument("source", metavar="[EFFECT]" if default else "EFFECT", **optional)
-        @click.option("--seed", type=int, help="Use this seed instead of the effect's own.")
+        @click.argument("source", metavar="EFFECT")
+        @seed_option
         @settings_option
         @wraps(command)
         def run(source: str, seed: int | None, settings: tuple[str, ...], **options: Any) -> None:
@@ -86,6 +84,7 @@ def long_work(report: bool, unit: str | None = "frames") -> Iterator[Callable[[i
         yield progress
 
 
+seed_option = click.option("--seed", type=int, help="Use this seed instead of the effect's own.")
 settings_option = click.option(
     "--set", "settings", multiple=True, metavar="NAME=VALUE", help="Hold an input at a value."
 )
@@ -97,6 +96,13 @@ report_option = click.option(
 )
 time_option = click.option(
     "--time", type=float, help="In seconds. The default is the effect's preview moment."
+)
+allow_files_option = click.option(
+    "--allow-files",
+    multiple=True,
+    type=click.Path(exists=True, path_type=Path),
+    metavar="PATH",
+    help="A file or folder outside the effect's own folder or project that may go into the export.",
 )
 output_option = click.option(
     "-o", "--output", required=True, type=click.Path(path_type=Path), help="The file to write."

@@ -6,16 +6,19 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from billow.formats.atomic import Batch, writing
+from billow.formats.ownership import check_inside
 from billow.model.errors import EffectError
 
 
-def write_folder(folder: Path, files: Mapping[str, str], listing: str) -> list[Path]:
+def write_folder(folder: Path, files: Mapping[str, str], listing: str, source: str) -> list[Path]:
     """Writes all of them or none, and removes those of the last export that are unchanged and not needed.
 
-    Raises EffectError if a file that Billow did not write is in the way.
+    Raises EffectError if a file that Billow did not write is in the way, or wrote for another `source`:
+    names that are not ASCII can come to the same file name.
     """
+    check_inside(folder, [folder / name for name in (*files, listing)])
     with writing(folder):
-        earlier = _listed(folder / listing)
+        earlier = _listed(folder / listing, source)
         for name in files:
             path = folder / name
             if path.is_symlink() or (path.exists() and name not in earlier):
@@ -29,7 +32,8 @@ def write_folder(folder: Path, files: Mapping[str, str], listing: str) -> list[P
             for name, data in contents.items():
                 batch.write(folder / name, data)
             digests = {name: _digest(data) for name, data in contents.items()}
-            batch.write(folder / listing, json.dumps({"billow_files": digests}, indent=1).encode())
+            record = {"source": source, "billow_files": digests}
+            batch.write(folder / listing, json.dumps(record, indent=1).encode())
         # Only what lies beside the list is looked at, whatever the list names.
         for path in (folder / listing).parent.iterdir():
             name = path.relative_to(folder).as_posix()
@@ -42,12 +46,22 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _listed(listing: Path) -> dict[str, str]:
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
+def _listed(listing: Path, source: str) -> dict[str, str]:
     if not listing.exists():
         return {}
     try:
-        return dict(json.loads(listing.read_bytes())["billow_files"])
+        record = json.loads(listing.read_bytes())
+        files, other = dict(record["billow_files"]), str(record.get("source", source))
     except (ValueError, KeyError, TypeError):
         raise EffectError(
             f"{listing} is not Billow's list of files; move it, or choose another folder"
         ) from None
+    if _letters(other) != _letters(source):
+        raise EffectError(
+            f"{listing.parent} holds the export of {other!r}; rename {source!r}, or choose another folder"
+        )
+    return files

@@ -1,28 +1,31 @@
 """An effect and every file that it reads, as a folder that works anywhere.
 
-An effect may come from a stranger, and name any file on this computer. So a file is taken only if it reads as
-what it is used for, and one that names others is rewritten to name only those that were taken.
+An effect may come from a stranger, and name any file on this computer. So a file is taken only if it is the
+effect's own or is allowed, and reads as what it is used for. One that names others is rewritten to name only
+those that were taken.
 """
 
 import json
 import os
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from itertools import count
 from pathlib import Path, PureWindowsPath
-from typing import Any
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from billow.formats import assets, mtl
 from billow.formats.atomic import Batch, writing
 from billow.formats.effect_json import encoded
-from billow.formats.gltf import with_header
+from billow.formats.gltf.container import opened
+from billow.formats.gltf.header import View
 from billow.formats.json_text import read_json
-from billow.formats.library import BUILT_IN, check_not_built_in, file_name
+from billow.formats.library import BUILT_IN, check_not_built_in, file_name, is_effect
+from billow.formats.links import within
 from billow.formats.mesh import material_files, mesh_patches
+from billow.formats.ownership import Allowed, check_allowed, check_inside, outside
 from billow.formats.palette import read_palette
+from billow.formats.reading import read_bytes
 from billow.formats.versions import Version
 from billow.model import edit, limits
 from billow.model.effect import Effect
@@ -42,6 +45,9 @@ class Gathering:
         self.folder = Path(os.path.realpath(path)).with_name(f"{path.stem}-files")
         self.sources: dict[Path, None] = {}
         """Every file that it takes from, in order, with links followed."""
+        self.outside: list[Path] = []
+        """Those of them that are not the effect's own."""
+        self._taken: list[Path] = []
         self._contents: dict[str, bytes] = {}
         changes: dict[Address, object] = {}
         readers = {"picture": self._picture, "atlas": self._atlas, "mesh": self._model}
@@ -54,15 +60,18 @@ class Gathering:
                     changes[address] = str(self.folder / take(Version.of(file).path))
                 except EffectError as error:
                     raise EffectError(f"{spell_path(address)}: {error}") from None
+                self.outside += [each for each in outside(file, set(self._taken)) if each not in self.outside]
+                self._taken.clear()
         self.effect = edit.replace_all(effect, changes)
         """It names the copies."""
 
-    def write(self) -> None:
+    def write(self, allow_files: Allowed = ()) -> None:
         """All of it or nothing. Only the effect's own file can replace another."""
         check_not_built_in(self.path)
-        if self._contents:
-            with writing(self.folder):
-                self.folder.mkdir(exist_ok=True)
+        check_allowed(self.outside, allow_files)
+        check_inside(self.folder.parent, [self.folder / name for name in self._contents])
+        with writing(self.path):
+            (self.folder if self._contents else self.path.parent).mkdir(parents=True, exist_ok=True)
         with Batch() as batch:
             for name, contents in self._contents.items():
                 if not (self.folder / name).exists():
@@ -73,6 +82,7 @@ class Gathering:
         """Returns its name in the folder: its own, unless another file has that."""
         contents = _bytes_of(source) if contents is None else contents
         self.sources[source.resolve()] = None
+        self._taken.append(source)
         # In lower case and without spaces, it means the same on every system and in every format.
         stem, suffix = re.sub(r"\s", "-", file_name(source.stem)).lower(), suffix or source.suffix.lower()
         suffix = suffix if re.fullmatch(r"\.\w{1,8}", suffix) else ""
@@ -106,27 +116,23 @@ class Gathering:
     def _atlas(self, path: Path, has_picture: bool = True) -> str:
         meta, data = assets.atlas(str(path)).meta, read_json(path)
 
-        def take(name: str, how: Callable[[Path], str]) -> str:
-            return how(Path(assets.beside(str(path), name))) or f"missing/{PureWindowsPath(name).name}"
+        def take(name: str) -> str:
+            return self._picture(Version.of(assets.beside(str(path), name)).path)
 
         if meta.image:
-            data["meta"]["image"] = take(meta.image, self._picture) if has_picture else ""
+            data["meta"]["image"] = take(meta.image) if has_picture else ""
         for name, file in meta.baked.maps.files.items() if meta.baked else ():
             kind, key = ("six_way", name) if name in ("positive", "negative") else (name, "image")
-            data["meta"]["billow"]["maps"][kind][key] = take(file, self._picture_if_valid)
+            entry = data["meta"]["billow"]["maps"][kind]
+            try:
+                entry[key] = take(file)
+            except EffectError:
+                entry[key] = f"missing/{PureWindowsPath(file).name}"
         return self._add(path, json.dumps(data, indent=1).encode())
 
     def _model(self, path: Path) -> str:
         mesh_patches(path)
-        if path.suffix.lower() == ".obj":
-            return self._add(path, self._obj(path))
-        try:
-            contents = with_header(_bytes_of(path), path.suffix.lower() == ".glb", partial(self._gltf, path))
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            if isinstance(error, EffectError):
-                raise
-            raise EffectError(f"{path}: not a readable model: {error}") from None
-        return self._add(path, contents)
+        return self._add(path, self._obj(path) if path.suffix.lower() == ".obj" else self._gltf(path))
 
     def _obj(self, path: Path) -> bytes:
         names = filter(None, map(self._materials, material_files(path)))
@@ -142,25 +148,24 @@ class Gathering:
             if setting := _MTL_SETTING.match(line):
                 lines.append(setting[0])
             elif (texture := _MTL_TEXTURE.fullmatch(line)) and (
-                name := self._picture_if_valid(_within(path.parent, texture[2]))
+                name := self._picture_if_valid(within(path.parent, texture[2]))
             ):
                 lines.append(f"{texture[1]} {name}")
         return self._add(path, "\n".join([*lines, ""]).encode(), ".mtl")
 
-    def _gltf(self, path: Path, header: dict[str, Any]) -> None:
-        for section in ("buffers", "images"):
-            for index, part in enumerate(header.get(section, ())):
-                if "uri" not in part or part["uri"].startswith("data:"):
-                    continue
-                file = _within(path.parent, unquote(part["uri"]))
-                if section == "images":
+    def _gltf(self, path: Path) -> bytes:
+        with opened(path) as model:
+            for index, buffer in enumerate(model.header.buffers):
+                if file := model.file_of(buffer):
+                    views = [view for view in model.header.buffer_views if view.buffer == index]
+                    model.json["buffers"][index]["uri"] = quote(self._buffer(file, views))
+            for index, image in enumerate(model.header.images):
+                if file := model.file_of(image):
                     name = self._picture_if_valid(file) or f"missing/{file.name}"
-                else:
-                    views = [view for view in header.get("bufferViews", ()) if view["buffer"] == index]
-                    name = self._buffer(file, views)
-                part["uri"] = quote(name)
+                    model.json["images"][index]["uri"] = quote(name, errors="replace")
+            return model.encoded()
 
-    def _buffer(self, file: Path, views: list[dict[str, int]]) -> str:
+    def _buffer(self, file: Path, views: list[View]) -> str:
         """Any bytes pass for a buffer, so it must be named as one. Only used parts are kept."""
         real = Version.of(str(file)).path.resolve()
         if real.suffix.lower() not in _BUFFER_SUFFIXES or file.is_symlink() or not views:
@@ -168,35 +173,32 @@ class Gathering:
         contents = _bytes_of(file)
         used = bytearray(len(contents))
         for view in views:
-            part = slice(start := view.get("byteOffset", 0), start + view["byteLength"])
+            part = slice(view.byte_offset, view.byte_offset + view.byte_length)
             used[part] = contents[part]
         return self._add(file, bytes(used))
 
 
-def export_json(effect: Effect, output: Path) -> Gathering:
+def export_json(effect: Effect, output: Path, allow_files: Allowed = ()) -> Gathering:
     """`output` is the effect's file or, if its name has no suffix, its folder. Raises EffectError."""
-    is_folder = output.is_dir() or not (output.exists() or output.suffix)
-    gathering = Gathering(effect, output / f"{file_name(effect.name)}.json" if is_folder else output)
-    if is_folder:
-        with writing(output):
-            output.mkdir(parents=True, exist_ok=True)
-    gathering.write()
+    with writing(output):
+        if output.is_dir() or not (output.exists() or output.suffix):
+            # The effect picks this name, and the user did not.
+            folder, output = output, output / f"{file_name(effect.name)}.json"
+            check_inside(folder, [output])
+            if output.exists() and not _holds_an_effect(output):
+                raise EffectError(
+                    f"{output}: this is not an effect, and would be replaced; name a .json file"
+                )
+    gathering = Gathering(effect, output)
+    gathering.write(allow_files)
     return gathering
 
 
-def _within(folder: Path, name: str) -> Path:
-    """A model's parts are in or under its folder. One that is named elsewhere is looked for beside it."""
-    with suppress(OSError, ValueError):
-        path = folder / name.replace("\\", "/")
-        if path.is_file() and path.resolve().is_relative_to(folder.resolve()):
-            return path
-    return folder / PureWindowsPath(name).name
+def _holds_an_effect(path: Path) -> bool:
+    with suppress(EffectError):
+        return is_effect(read_json(path))
+    return False
 
 
 def _bytes_of(path: Path) -> bytes:
-    try:
-        if path.stat().st_size > limits.GATHERED_BYTES:
-            raise EffectError(f"{path}: too large; expected at most {limits.GATHERED_BYTES >> 20} MB")
-        return path.read_bytes()
-    except OSError as error:
-        raise EffectError(f"{path}: cannot be read: {error.strerror}") from None
+    return read_bytes(path, limits.GATHERED_BYTES)

@@ -2,8 +2,10 @@
 
 import io
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal
+from typing import IO, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,21 +44,36 @@ def read_image(path: Path, floats_as: FloatsAs = "straight") -> NDArray[np.uint8
     An EXR is clipped to 0..1 and brought down to 8 bits. `straight` takes it for premultiplied linear light,
     as the format says; `color` encodes it as sRGB, premultiplied or not as it was; `data` only rounds it.
     """
+    with _explaining(f"{path}: "):
+        return _eight_bits(read_exr(path), floats_as) if is_exr(path) else _decoded(path)
+
+
+def decode_image(file: IO[bytes]) -> NDArray[np.uint8]:
+    """As `read_image`, but not an EXR."""
+    with _explaining(""):
+        return _decoded(file)
+
+
+def _decoded(file: Path | IO[bytes]) -> NDArray[np.uint8]:
+    with warnings.catch_warnings(action="ignore"), Image.open(file, formats=READABLE) as image:
+        if max(image.size) > limits.PICTURE_SIDE:
+            raise Image.DecompressionBombError
+        ImageOps.exif_transpose(image, in_place=True)
+        return _rgba(image)
+
+
+@contextmanager
+def _explaining(prefix: str) -> Iterator[None]:
     try:
-        if is_exr(path):
-            return _eight_bits(read_exr(path), floats_as)
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=READABLE) as image:
-            if max(image.size) > limits.PICTURE_SIDE:
-                raise Image.DecompressionBombError
-            ImageOps.exif_transpose(image, in_place=True)
-            return _rgba(image)
+        yield
+        return
     except Image.DecompressionBombError:
         problem = f"too large; expected at most {limits.PICTURE_SIDE} pixels a side"
     except UnidentifiedImageError:
         problem = f"not a picture; expected one of {', '.join(READABLE)}, EXR"
     except (OSError, ValueError, SyntaxError, NotImplementedError) as error:
         problem = f"cannot be read: {getattr(error, 'strerror', None) or error}"
-    raise EffectError(f"{path}: {problem}")
+    raise EffectError(prefix + problem)
 
 
 def _eight_bits(floats: NDArray[Any], floats_as: FloatsAs) -> NDArray[np.uint8]:

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from billow.formats.library import file_name
 from billow.model.effect import Effect
 
 
@@ -35,7 +36,7 @@ class Imported:
 
 
 def file_stem(name: str) -> str:
-    return re.sub(r"[^\w. -]", "-", name).strip(". ")[:60] or "effect"
+    return file_name(re.sub(r"[^\w. -]", "-", name).strip(". "))
 
 
 def _printable(text: str) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from billow.formats.atomic import Batch, writing
 from billow.formats.effect_json import encoded
 from billow.formats.imported import Imported, file_stem
+from billow.formats.ownership import check_inside
 from billow.model.errors import EffectError
 
 _GODOT = "billow.formats.godot.importing.scene"
@@ -46,6 +47,7 @@ def import_effects(
     imported = read(file, Path(folder) / "assets", **options)
     paths = [Path(folder) / f"{file_stem(effect.name)}.json" for effect in imported.effects]
     documents = {path: encoded(effect, path) for path, effect in zip(paths, imported.effects, strict=True)}
+    check_inside(Path(folder), [*documents, *imported.files])
     for path, data in documents.items():
         with writing(path):
             if not replace and path.is_file() and path.read_bytes() != data:

@@ -1,41 +1,68 @@
 """Reading JSON files."""
 
 import json
+import os
+import stat
 from pathlib import Path
 from typing import Any
 
 from billow.model import limits
 from billow.model.errors import EffectError, shorten
 
+BACKSLASH_HINT = "; in JSON, write each \\ in a path as / or \\\\"
+
 
 def read_json(path: Path) -> Any:
     """Raises EffectError, with the line where it can."""
     try:
-        with path.open("rb") as file:
+        with open(path, "rb", opener=_open_file_or_pipe) as file:
             content = file.read(limits.FILE_BYTES + 1)
         if len(content) > limits.FILE_BYTES:
-            raise ValueError(f"too large; expected at most {limits.FILE_BYTES >> 20} MB")
-        return json.loads(content, object_pairs_hook=_refuse_repeats)
-    except FileNotFoundError:
+            raise EffectError(f"too large; expected at most {limits.FILE_BYTES >> 20} MB")
+        return parse_json(content)
+    except EffectError as error:
+        problem = str(error)
+    except (FileNotFoundError, ValueError):
         problem = "no such file"
     except OSError as error:
         problem = f"cannot be read: {error.strerror}"
+    raise EffectError(f"{path}: {problem}")
+
+
+def parse_json(content: bytes, repeats: bool = False) -> Any:
+    """Raises EffectError. `repeats` lets a field be given twice."""
+    try:
+        return json.loads(content, object_pairs_hook=None if repeats else _refuse_repeats)
     except json.JSONDecodeError as error:
         problem = f"line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}"
+        problem += BACKSLASH_HINT * ("escape" in error.msg)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         problem = f"line {line}: not readable as text; expected JSON saved as UTF-8"
     except RecursionError:
         problem = "nested too deeply"
-    except ValueError as error:
-        problem = str(error)
-    raise EffectError(f"{path}: {problem}")
+    except EffectError:
+        raise
+    except ValueError:
+        problem = "a number in it has too many digits"
+    raise EffectError(problem)
+
+
+def _open_file_or_pipe(path: str, flags: int) -> int:
+    """A pipe that nothing writes to reads as empty, where it would otherwise never open."""
+    mode = Path(path).stat().st_mode
+    if stat.S_ISFIFO(mode) and os.name == "posix":
+        os.set_blocking(descriptor := os.open(path, flags | os.O_NONBLOCK), True)
+        return descriptor
+    if not stat.S_ISREG(mode):
+        raise EffectError("expected a file")
+    return os.open(path, flags)
 
 
 def _refuse_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for name, value in pairs:
         if name in fields:
-            raise ValueError(f"the field {shorten(name)} is given twice in one object; expected it once")
+            raise EffectError(f"the field {shorten(name)} is given twice in one object; expected it once")
         fields[name] = value
     return fields

@@ -23,7 +23,8 @@ Contents = TypeVar("Contents")
 
 def mesh_patches(path: Path) -> Patches:
     """The surface of every mesh in the file, where its scene puts it. Raises EffectError."""
-    surface = _read(path, read_obj, read_gltf)
+    use = Use("a shape", limits.MESH_TRIANGLES)
+    surface = _read(path, partial(read_obj, use=use), partial(read_gltf, use=use))
     triangles = surface.points.take(surface.corners, 0)
     triangles = triangles[(np.abs(triangles) < limits.NUMBER).all((1, 2))]
     corner, across, along = (

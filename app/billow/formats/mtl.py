@@ -1,9 +1,11 @@
 """The materials of a Wavefront OBJ, as far as their colour and their glow."""
 
+import json
 import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path, PureWindowsPath
 
 import numpy as np
@@ -23,19 +25,22 @@ class Material:
 
 def read_text(path: Path) -> str:
     # Only names and comments can hold anything but ASCII.
-    return path.read_text(encoding="utf-8-sig", errors="replace").replace("\\\n", " ")
+    with path.open("rb") as file:
+        encoding = json.detect_encoding(file.read(4))
+    return path.read_text(encoding=encoding, errors="replace").replace("\\\n", " ")
 
 
 def libraries(obj: Path, text: str) -> list[Path]:
     """The files that the OBJ's text names. Their folders are dropped, being often another computer's."""
-    names = [
+    # With its first letter fixed, the search skips through a large file.
+    lines = islice(re.finditer(r"\n[^\S\n]*mtllib[ \t]+(.{1,1024})", "\n" + text), limits.MATERIAL_FILES)
+    names = dict.fromkeys(
         name
-        for found in re.finditer(r"mtllib[ \t]+(.+)", text)
-        if not text[text.rfind("\n", 0, found.start()) + 1 : found.start()].strip()
+        for found in lines
         # A space may part two names, or be part of one.
         for name in re.findall(r'[^\s"].*?\.mtl(?=[\s"]|$)', found[1], re.IGNORECASE) or [found[1].strip()]
-    ]
-    return [obj.parent / PureWindowsPath(name).name for name in dict.fromkeys(names)]
+    )
+    return [obj.parent / PureWindowsPath(name).name for name in islice(names, limits.MATERIAL_FILES)]
 
 
 def material_name(line: str) -> str:

@@ -57,9 +57,11 @@ class _Wrapping:
         return np.array(self.points, np.intp)[corners], np.array(self._uvs)[self._uv_numbers][corners]
 
 
-def read_obj(path: Path) -> Surface:
+def read_obj(path: Path, use: Use) -> Surface:
     """Raises EffectError."""
-    return _parse(path, mtl.read_text(path), colored=False, textured=False).surface
+    text = mtl.read_text(path)
+    use.check_triangle_count(path, _count_triangles(text))
+    return _parse(path, text, colored=False, textured=False).surface
 
 
 def read_finished_obj(path: Path, use: Use) -> tuple[Surface, Finish]:

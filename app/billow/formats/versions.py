@@ -9,7 +9,9 @@ from stat import S_ISREG
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
+from billow.formats.json_text import BACKSLASH_HINT
 from billow.formats.library import locate
+from billow.formats.links import is_foreign, reach
 from billow.model.errors import EffectError
 
 Asset = TypeVar("Asset")
@@ -46,9 +48,13 @@ class Version:
     def of(cls, file: str) -> "Version":
         if not file:
             raise EffectError("no file is chosen")
+        reach(file)
         path = locate(file)
         if not (found := stamp(path)) or not S_ISREG(found[0]):
-            raise EffectError(f"{path}: {'expected a file' if found else 'no such file'}")
+            hint = "; it is a Windows path: name the file relative to the effect" * is_foreign(file)
+            hint += BACKSLASH_HINT * any(letter in file for letter in "\b\f\n\r\t")
+            shown = path if str(path).isprintable() else repr(str(path))
+            raise EffectError(f"{shown}: {'expected a file' if found else 'no such file'}{hint}")
         return cls(path, found)
 
     @contextmanager

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from itertools import islice
 from pathlib import Path
 from typing import Any, get_args
 
@@ -12,6 +13,16 @@ from pydantic_core import ErrorDetails
 from billow.model.annotations import bare, kind_of, members
 
 _MOST_LISTED = 10
+# By the start of the name of pydantic's error.
+_EXPECTED = {
+    ("model_", "dict_"): "an object in { }",
+    ("tuple_type", "list_type"): "a list in [ ]",
+    ("float_", "finite_"): "a valid number",
+    ("int_",): "a whole number",
+    ("bool_",): "true or false",
+    ("string_type", "string_unicode"): "text",
+    ("string_too_short",): "some text",
+}
 
 
 class BillowError(Exception):
@@ -42,7 +53,7 @@ class OutsideFilesError(EffectError):
             [
                 "the effect uses files from outside its own folder or project:",
                 *(f"  {file if str(file).isprintable() else repr(str(file))}" for file in self.files),
-                "To put them in the export, name them or their folder with --allow-files (in Python, allow_files).",
+                "To export them too, name them or their folder with --allow-files (in Python, allow_files).",
             ]
         )
 
@@ -57,6 +68,17 @@ def suggest(word: object, known: Iterable[str]) -> str:
     if close := get_close_matches(str(word)[:100], names, n=1):
         return f"did you mean {close[0]!r}?"
     return f"expected one of: {', '.join(names)}" if names else "there are none"
+
+
+def misspelling(name: str, fields: object) -> str:
+    """The end of a message about a missing field, if another field looks like it."""
+    given = (
+        {key[:100].lower(): key for key in islice(fields, 100) if isinstance(key, str)}
+        if isinstance(fields, dict)
+        else {}
+    )
+    close = get_close_matches(name, given, n=1)
+    return f", got {shorten(given[close[0]])}" if close else ""
 
 
 def spell_path(path: Iterable[str | int]) -> str:
@@ -95,17 +117,18 @@ def _describe(problem: ErrorDetails, root: object) -> str:
         case "union_tag_invalid":
             text = f"unknown kind {shorten(context['tag'])}; expected one of: {context['expected_tags']}"
         case "union_tag_not_found":
-            text = 'expected a "kind" field'
-        case "model_type" | "model_attributes_type" | "dict_type":
-            text = "expected an object in { }" + got
-        case "tuple_type":
-            text = "expected a list in [ ]" + got
+            text = 'expected a "kind" field' + misspelling("kind", problem["input"])
+        case "string_too_long":
+            text = f"expected at most {context['max_length']:,} characters" + got
         case "too_long":
             text = f"expected at most {context['max_length']} items, got {context['actual_length']}"
         case "too_short":
             text = f"expected at least {context['min_length']} items, got {context['actual_length']}"
         case _:
-            text = problem["msg"].replace("Input should be", "expected") + got
+            known = (
+                f"expected {what}" for starts, what in _EXPECTED.items() if problem["type"].startswith(starts)
+            )
+            text = next(known, problem["msg"].replace("Input should be", "expected")) + got
     return f"{spell_path(_without_kinds(problem['loc'], root))}: {text}" if problem["loc"] else text
 
 

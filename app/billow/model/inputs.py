@@ -85,7 +85,7 @@ class ChoiceInput(BaseInput):
         names = self.names
         if len(set(names)) < len(names):
             raise ValueError("expected a different name for each option")
-        for value in _values(self):
+        for value in dict.fromkeys(_values(self)):
             if value not in names:
                 raise ValueError(f"no option named {shorten(value)}; {suggest(value, names)}")
         return self
@@ -143,4 +143,5 @@ Input = Annotated[
 def encoded(knob: Input) -> list[Sequence[float]]:
     """The rows of an input's keys, or its one row if it has none."""
     values: list[Any] = [value for _, value in knob.keys] or [knob.value]
-    return [knob.encode(value) for value in values]
+    rows = {value: knob.encode(value) for value in set(values)}
+    return [rows[value] for value in values]

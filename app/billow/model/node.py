@@ -112,10 +112,11 @@ class Node(BaseModel):
     @classmethod
     def _read(cls, data: Any) -> Any:
         data = cls.expand(data)
-        if isinstance(data, dict):
-            for name in data:
-                if name not in cls.model_fields:
-                    raise ValueError(f"unknown field {shorten(name)}; {suggest(name, cls.model_fields)}")
+        if isinstance(data, dict) and not data.keys() <= (known := cls.model_fields).keys():
+            unknown = [name for name in data if name not in known][:5]
+            raise ValueError(
+                "; ".join(f"unknown field {shorten(name)}; {suggest(name, known)}" for name in unknown)
+            )
         return data
 
     @field_validator("*")

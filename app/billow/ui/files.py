@@ -5,11 +5,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QWidget
 
-from billow.formats.atomic import writing
 from billow.formats.effect_json import load, save
 from billow.formats.gather import Gathering
 from billow.formats.importers import can_import, is_config
 from billow.formats.library import check_not_built_in, file_name, is_built_in, presets
+from billow.formats.ownership import as_named_in
+from billow.formats.versions import stamp
 from billow.model.effect import Effect
 from billow.model.errors import EffectError
 from billow.model.templates import new_effect
@@ -24,7 +25,7 @@ _OPENED_KINDS = "Effects, Godot scenes and SmokeScreen configs (*.json *.tscn *.
 class Files:
     def __init__(self, window: QWidget, document: Document) -> None:
         self._window, self._document = window, document
-        self._folder = next((path.parent for path in recent.files() if path.exists()), Path.cwd())
+        self._folder = next((path.parent for path in recent.existing()), Path.cwd())
         self.own_file = OwnFile(document)
         self.open_config: Callable[[Path], None] | None = None
 
@@ -87,7 +88,7 @@ class Files:
             return False
         path = places.library() / f"{file_name(name)}.json"
         is_its_own = path == document.path and not self.own_file.would_lose_changes(path)
-        if path.exists() and not is_its_own and not dialogs.may_replace(self._window, [path]):
+        if stamp(path) and not is_its_own and not dialogs.may_replace(self._window, [path]):
             return False
         if not (gathering := self._gather(path)):
             return False
@@ -97,6 +98,8 @@ class Files:
     def choose_library(self) -> None:
         if folder := dialogs.folder_to_use(self._window, "Choose your library's folder", places.library()):
             places.settings().setValue("library", folder)
+            if problem := places.settings_problem():
+                dialogs.show_error(self._window, "The folder will not be remembered", problem)
 
     def may_close(self) -> bool:
         _finish_typing()
@@ -107,16 +110,12 @@ class Files:
 
     def _gather(self, path: Path) -> Gathering | None:
         _finish_typing()
-        own = self._document.path
+        effect, own = self._document.effect, self._document.path
         try:
-            gathering = Gathering(self._document.effect, path)
-            # An effect from someone else may name any picture on this computer.
-            far = [file for file in gathering.sources if own and own.resolve().parent not in file.parents]
-            if far and not dialogs.may_gather(self._window, far):
+            gathering = Gathering(as_named_in(effect, own) if own else effect, path)
+            if gathering.outside and not dialogs.may_gather(self._window, gathering.outside):
                 return None
-            with writing(path):
-                path.parent.mkdir(parents=True, exist_ok=True)
-            gathering.write()
+            gathering.write(allow_files=gathering.outside)
         except EffectError as error:
             dialogs.show_error(self._window, "The effect was not written", str(error))
             return None
@@ -143,7 +142,7 @@ class Files:
         recent.add(path)
         self._document.history.setClean()
         self._document.changed.emit()
-        self._document.told.emit(f"Saved {path}.")
+        self._document.told.emit(f"Saved {path}. {places.settings_problem()}".strip())
         if drafts := [f"{name}'s {part} code" for name, part in self._document.unsaved_code]:
             text = f"The effect was saved without {' and '.join(drafts)} as typed. The Code panel says why."
             dialogs.show_error(self._window, "Some code was not saved", text)

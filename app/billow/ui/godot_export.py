@@ -5,6 +5,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from billow.formats import assets
+from billow.formats.ownership import as_named_in
 from billow.model.errors import EffectError
 from billow.ui import dialogs
 from billow.ui.document import Document
@@ -20,7 +22,10 @@ def export_to_godot(window: QWidget, document: Document) -> None:
     if not (folder := dialogs.folder_to_use(window, f"{_TITLE}: choose a folder in the project", start)):
         return
     try:
-        done = export_godot(document.effect, folder)
+        effect = as_named_in(document.effect, document.path) if document.path else document.effect
+        if (outside := assets.outside_files(effect)) and not dialogs.may_gather(window, outside):
+            return
+        done = export_godot(effect, folder, allow_files=outside)
     except EffectError as error:
         dialogs.show_error(window, _TITLE, str(error))
         return

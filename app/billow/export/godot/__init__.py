@@ -63,7 +63,7 @@ def export_godot(
     inner["not_exported.txt"] = "".join(f"{each}\n" for each in lost)
     files = {f"{name}/{file}": text for file, text in inner.items()}
     files |= {f"{name}.tscn": scene.text, f"{name}.gd": controller_script(effect, name, canvas)}
-    written = write_folder(Path(folder), files, f"{name}/billow_files.json")
+    written = write_folder(Path(folder), files, f"{name}/billow_files.json", effect.name)
     return GodotExport(Path(folder) / f"{name}.tscn", written, lost)
 
 

@@ -1,7 +1,7 @@
 """The files that an effect uses, read once and again whenever they change on disk."""
 
 from billow.formats.assets.checking import Problem, check, check_model, problems
-from billow.formats.assets.inventory import files
+from billow.formats.assets.inventory import files, outside_files
 from billow.formats.assets.palettes import palette, palette_of
 from billow.formats.assets.pictures import (
     PLACEHOLDER,
@@ -32,6 +32,7 @@ __all__ = [
     "maps_to_show",
     "model",
     "model_to_show",
+    "outside_files",
     "palette",
     "palette_of",
     "patches",

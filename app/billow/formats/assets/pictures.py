@@ -1,6 +1,5 @@
 """Pictures, and the sheets that are cut from them."""
 
-import os
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -12,6 +11,7 @@ from billow.formats.atlas import Atlas, Baked, read_atlas
 from billow.formats.flipbook import Stored, read_stored
 from billow.formats.images import read_image
 from billow.formats.library import locate
+from billow.formats.links import linked
 from billow.formats.mask import Pixels
 from billow.formats.sheet import Sheet
 from billow.formats.smokescreen.files.textures import read_texture
@@ -102,7 +102,7 @@ def sheet_to_show(part: TextureSprite | MaskShape | PictureBackdrop | GroundPict
 
 
 def beside(atlas_file: str, name: str) -> str:
-    return os.path.normpath(locate(atlas_file).parent / name.replace("\\", "/"))
+    return linked(name, locate(atlas_file))
 
 
 def maps_in_use(sprite: TextureSprite, lit: bool) -> dict[str, str]:

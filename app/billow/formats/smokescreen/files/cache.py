@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from billow.formats.reading import read_bytes
 from billow.formats.smokescreen.files.config import Config, Span, count_lines, parse_config
-from billow.formats.smokescreen.files.disk import read_bytes
 from billow.formats.smokescreen.files.kinds import LAUNCH_GROUP, LAUNCH_MODULES, SETTINGS
 from billow.model import limits
 from billow.model.errors import EffectError, shorten, suggest

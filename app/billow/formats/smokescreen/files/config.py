@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from billow.formats.smokescreen.files.disk import read_bytes
+from billow.formats.reading import read_bytes
 from billow.model import limits
 from billow.model.errors import EffectError, shorten
 

@@ -1,24 +1,8 @@
-"""Reading the game's files, and finding them under GameData as Windows would."""
+"""Finding the game's files under GameData as Windows would."""
 
 from pathlib import Path, PureWindowsPath
 
 from billow.model.errors import EffectError, shorten
-
-
-def read_bytes(path: Path, most: int) -> bytes:
-    """Raises EffectError."""
-    try:
-        if path.exists() and not path.is_file():
-            problem = "not a file"
-        elif path.stat().st_size > most:
-            problem = f"too large; expected at most {most >> 20} MB"
-        else:
-            return path.read_bytes()
-    except FileNotFoundError:
-        problem = "no such file"
-    except OSError as error:
-        problem = f"cannot be read: {error.strerror}"
-    raise EffectError(f"{path}: {problem}")
 
 
 def gamedata_of(file: Path) -> Path | None:

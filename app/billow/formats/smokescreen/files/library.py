@@ -11,8 +11,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from billow.formats.reading import read_bytes
 from billow.formats.smokescreen.files.config import Config, Node, Notice, parse_config
-from billow.formats.smokescreen.files.disk import is_inside, read_bytes
+from billow.formats.smokescreen.files.disk import is_inside
 from billow.formats.smokescreen.files.kinds import PARTICLE_NODES, SETTINGS, concerns_effects, head_of, makes
 from billow.formats.smokescreen.files.selectors import PatchError, Selector, named_tops, parse_selector
 from billow.model import limits

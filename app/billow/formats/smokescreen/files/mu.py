@@ -14,7 +14,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from billow.formats.smokescreen.files.disk import find_file, read_bytes
+from billow.formats.reading import read_bytes
+from billow.formats.smokescreen.files.disk import find_file
 from billow.model import limits
 from billow.model.errors import EffectError
 

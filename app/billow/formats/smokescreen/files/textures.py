@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from billow.formats.images import read_image
-from billow.formats.smokescreen.files.disk import read_bytes
+from billow.formats.reading import read_bytes
 from billow.model import limits
 from billow.model.errors import EffectError
 
