@@ -31,6 +31,17 @@ class Scene:
         data = ", ".join(f"Vector2({x}, {y}), 0.0, 0.0, 0, 0" for x, y in points)
         return self.resource("CurveTexture", curve=self.resource("Curve", _data=f"[{data}]"))
 
+    def axis_curves(self, x=0, y=0, z=0):
+        """Level curves. None leaves an axis without one."""
+        levels = {
+            f"curve_{axis}": level for axis, level in zip("xyz", (x, y, z), strict=True) if level is not None
+        }
+        curves = {
+            name: self.resource("Curve", _data=f"[Vector2(0, {level}), 0.0, 0.0, 0, 0]")
+            for name, level in levels.items()
+        }
+        return self.resource("CurveXYZTexture", **curves)
+
     def gradient(self, *colors):
         offsets = ", ".join(map(str, np.linspace(0, 1, len(colors))))
         numbers = ", ".join(str(each) for color in colors for each in color)
@@ -41,10 +52,48 @@ class Scene:
     def ramp(self, *colors):
         return self.resource("GradientTexture1D", gradient=self.gradient(*colors))
 
+    def triangle(self, material, is_compressed=False):
+        """An ArrayMesh, 3 wide and 4 high, laid out as Godot stores it."""
+        shares, uvs = np.array([[0, 0, 0, 0], [0, 1, 0, 0], [1, 0, 0, 0]]), np.array([[0, 1], [0, 0], [1, 1]])
+        if is_compressed:
+            vertices, uvs = np.uint16(shares * 65535), np.uint16(uvs * 65535)
+        else:
+            vertices, uvs = np.float32(shares[:, :3] * [3, 4, 0]), np.float32(uvs)
+        normals = bytes(3 * 4)
+        surface = {
+            "aabb": "AABB(0, 0, 0, 3, 4, 0)",
+            "format": 2**35 + 2**29 * is_compressed + 2**12 + 0b10111,
+            "primitive": 3,
+            "vertex_count": 3,
+            "vertex_data": packed(vertices.tobytes() + normals * (1 if is_compressed else 2)),
+            "attribute_data": packed(uvs.tobytes()),
+            "index_count": 3,
+            "index_data": packed(np.uint16([0, 1, 2]).tobytes()),
+            "material": material,
+        }
+        entries = ", ".join(f'"{name}": {value}' for name, value in surface.items())
+        return self.resource("ArrayMesh", _surfaces=f"[{{{entries}}}]")
+
     def node(self, name, kind=None, parent=".", instance=None, **properties):
         kind, instance = f' type="{kind}"' * bool(kind), f" instance={instance}" * bool(instance)
         self._nodes.append(_section(f'node name="{name}"{kind} parent="{parent}"{instance}', properties))
         return self
+
+    def player(self, **animations):
+        """Each animation is {path: {time: value}}. A path without a property is a track of calls."""
+        entries = []
+        for name, tracks in animations.items():
+            values = {}
+            for index, (path, keys) in enumerate(tracks.items()):
+                times, items = ", ".join(map(str, keys)), ", ".join(keys.values())
+                values |= {
+                    f"tracks/{index}/type": '"value"' if ":" in path else '"method"',
+                    f"tracks/{index}/path": f'NodePath("{path}")',
+                    f"tracks/{index}/keys": f'{{"times": PackedFloat32Array({times}), "values": [{items}]}}',
+                }
+            entries.append(f'&"{name}": {self.resource("Animation", **values)}')
+        library = self.resource("AnimationLibrary", _data=f"{{{', '.join(entries)}}}")
+        return self.node("Player", "AnimationPlayer", libraries=f'{{&"": {library}}}')
 
     @property
     def text(self):
@@ -61,6 +110,10 @@ def _section(header, properties):
         name: str(value).lower() if isinstance(value, bool) else value for name, value in properties.items()
     }
     return "\n".join([f"[{header}]", *(f"{name} = {value}" for name, value in words.items())])
+
+
+def packed(data):
+    return f"PackedByteArray({', '.join(map(str, data))})"
 
 
 def between(name, low, high=None):

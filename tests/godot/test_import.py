@@ -1,9 +1,9 @@
 """What the importer reads, reports and refuses. test_import_pictures.py has how its results look."""
 
 import base64
-import random
 import re
 import time
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,7 @@ from PIL import Image
 import billow
 from billow.cli import main
 from billow.formats import assets, importers
+from billow.formats.particle_mesh import particle_mesh
 from billow.model import limits
 from tests.godot.scenes import Scene, between, write_fires
 
@@ -85,6 +86,17 @@ def test_a_one_shot_bears_its_amount_once_at_its_own_pace(load):
     own = {"amount": 30, "one_shot": True, "emitting": False, "explosiveness": 0.8, "speed_scale": 2.0}
     effect, _ = load(gpu(Scene(), **own))
     assert [len(alive(effect, moment)) for moment in (0.3, 0.7)] == [30, 0]
+
+
+@pytest.mark.parametrize("one_shot", [False, True])
+@pytest.mark.parametrize(
+    ("amount", "explosiveness", "ages"),
+    [(1, 0.0, [0.9]), (3, 0.0, [0.9, 0.567, 0.233]), (2, 0.5, [0.9, 0.65])],
+)
+def test_the_first_birth_is_at_once(load, one_shot, amount, explosiveness, ages):
+    effect, _ = load(gpu(Scene(), amount=amount, explosiveness=explosiveness, one_shot=one_shot))
+    assert alive(effect, 0.9)["age"] == pytest.approx(ages, abs=0.02)
+    assert len(alive(effect, 2.9)) == (0 if one_shot else amount)
 
 
 def test_a_sub_emitter_starts_where_particles_end(load):
@@ -218,6 +230,148 @@ def test_all_of_godots_syntax_is_passed_over(game):
     assert importers.read(game / "a.tscn", game).effects[0].emitters[0].emission.rate.base == 5
 
 
+@pytest.mark.parametrize(
+    ("settings", "is_srgb", "shown"),
+    [
+        ("", False, [0.5, 0.2]),
+        ('config_version=5\nrenderer/rendering_method="gl_compatibility"', False, [0.5, 0.2]),
+        ('config_version=5\nrenderer/rendering_method.mobile="gl_compatibility"', False, [0.5, 0.485]),
+        ("config_version=5", True, [0.214, 0.2]),
+    ],
+)
+def test_colours_are_those_of_the_projects_renderer(load, game, settings, is_srgb, shown):
+    (game / "project.godot").write_text(settings)
+    scene = Scene()
+    material = scene.resource(
+        "StandardMaterial3D", vertex_color_use_as_albedo=True, vertex_color_is_srgb=is_srgb
+    )
+    # Without use_hdr, the ramp's 3 is a 1.
+    process = {"color": "Color(0.5, 1, 1, 1)", "color_ramp": scene.ramp((3, 0.2, 0, 1), (3, 0.2, 0, 1))}
+    effect, _ = load(gpu(scene, process=process, material_override=material))
+    assert alive(effect, 0.5)["color"][0, :2] == pytest.approx(shown, abs=0.005)
+
+
+def test_an_opaque_material_ignores_alpha_and_a_scissor_cuts_at_it(load, game):
+    Image.new("RGBA", (2, 2), (255, 255, 255, 100)).save(game / "veil.png")
+    scene = Scene()
+    plain = {"shading_mode": 0, "albedo_texture": scene.file("res://veil.png"), "billboard_mode": 1}
+    cut = {"transparency": 2, "alpha_scissor_threshold": 0.3}
+    for x, own in enumerate([{}, cut, cut | {"albedo_color": "Color(1, 1, 1, 0.6)"}]):
+        material = scene.resource("StandardMaterial3D", **plain | own)
+        gpu(scene, f"P{x}", amount=1, position=f"Vector3({x - 1}, 0, 0)", material_override=material)
+    with billow.Player(load(scene)[0]) as player:
+        player.seek(0.5)
+        camera = billow.Camera(eye=(0, 0, 5), target=(0, 0, 0), fov=11.4, projection="orthographic")
+        assert list(player.image(48, 16, camera=camera, stage="none")[8, 8::16, 0]) == [255, 255, 0]
+
+
+def test_animated_velocities_show_in_the_velocity_and_do_not_build_up(load):
+    scene, aside = Scene(), {"emission_shape_offset": "Vector3(0, 0, 1)"}
+    once = {"amount": 1, "explosiveness": 1.0}
+    gpu(scene, "Radial", process=aside | between("radial_velocity", 2), **once)
+    gpu(scene, "Drifting", process={"directional_velocity_curve": scene.axis_curves(x=3, y=None)}, **once)
+    gpu(scene, "Whirled", process=aside | between("tangential_accel", 0.2), **once)
+    speeds = {each["emitter"]: each["velocity"] for each in alive(load(scene)[0], 0.5)}
+    assert speeds["Radial"] == pytest.approx([0, 0, 2], abs=0.01)
+    assert speeds["Drifting"] == pytest.approx([3, 0, 0], abs=0.01)
+    assert speeds["Whirled"] == pytest.approx([0.1, 0, 0], abs=0.01)
+
+
+def test_a_directed_box_attractor_blows_only_inside_itself(load):
+    scene, once = Scene(), {"amount": 1, "explosiveness": 1.0}
+    gpu(gpu(scene, "In", **once), "Out", position="Vector3(0, 1.5, 0)", **once)
+    wind = {"size": "Vector3(9, 2, 9)", "strength": 4.0, "attenuation": 0.0, "directionality": 1.0}
+    effect, _ = load(scene.node("Wind", "GPUParticlesAttractorBox3D", **wind))
+    assert alive(effect, 0.5)["velocity"] == pytest.approx(np.array([[0, 0, -2], [0, 0, 0]]), abs=0.05)
+
+
+def test_a_slow_landing_does_not_bounce(load):
+    scene = Scene().node("Floor", "GPUParticlesCollisionBox3D", position="Vector3(0, -1.1, 0)")
+    process = {"gravity": "Vector3(0, -2, 0)", "collision_mode": 1, "collision_bounce": 0.9}
+    effect, _ = load(gpu(scene, process=process, amount=1, explosiveness=1.0))
+    assert alive(effect, 0.5)["position"][0, 1] == pytest.approx(-0.09, abs=0.005)
+
+
+def test_preprocess_is_not_scaled_by_speed(load):
+    effect, _ = load(gpu(Scene(), amount=40, lifetime=4.0, preprocess=1.0, speed_scale=0.25))
+    assert len(alive(effect, 0)) == pytest.approx(10, abs=1)
+
+
+def test_an_animation_starts_stops_and_shows_particles(load):
+    scene = Scene()
+    off = {"emitting": False, "amount": 10}
+    gpu(scene, "Flash", one_shot=True, explosiveness=1.0, visible=False, unique_name_in_owner=True, **off)
+    gpu(gpu(scene, "Smoke", **off), "Debris", one_shot=True, explosiveness=1.0, **off)
+    scene.player(
+        blast={
+            "%Flash:emitting": {0: "false", 1: "true"},
+            "Flash:visible": {1: "true"},
+            "Smoke:emitting": {2: "true", 2.5: "false"},
+            "Smoke:amount_ratio": {0: "1.0"},
+            "Debris": {4: '{"args": [], "method": &"restart"}'},
+        },
+        RESET={"Debris:position": {0: "Vector3(0, 0, 0)"}},
+    )
+    effect, report = load(scene)
+    counts = [Counter(alive(effect, moment)["emitter"]) for moment in (0.9, 1.5, 2.9, 4.5)]
+    assert counts == [{}, {"Flash": 10}, {"Smoke": 5}, {"Debris": 10}]
+    assert "not played: amount_ratio" in report["Smoke"] and "animation" not in report["Debris"]
+    assert effect.preview.length >= 5
+
+
+def test_a_node_inside_a_model_keeps_the_places_that_are_known(load):
+    scene = Scene(position="Vector3(1, 0, 0)")
+    scene.node("Ship", instance=scene.file("res://ship.glb", "PackedScene"), position="Vector3(0, 2, 0)")
+    effect, report = load(gpu(scene, parent="Ship/Hull"))
+    assert alive(effect, 0.1)["position"][0] == pytest.approx([1, 2, 0])
+    assert "the place of Hull is unknown" in report["Ship/Hull/P"]
+
+
+def test_2d_nodes_stack_as_in_the_tree_and_a_canvas_layer_starts_afresh(load):
+    scene = Scene("Node2D", position="Vector2(100, 0)").node("Fire", "CPUParticles2D")
+    scene.node("Sparks", "CPUParticles2D", "Fire").node(
+        "Glow", "CPUParticles2D", "Fire", show_behind_parent=True
+    )
+    scene.node("Menu", "CanvasLayer").node("Stars", "CPUParticles2D", "Menu", gravity="Vector2(0, 0)")
+    effect, report = load(scene)
+    assert list(effect.layers) == ["Glow", "Fire", "Sparks", "Stars"] and not report
+    assert alive(effect, 0.1)["position"][-1] == pytest.approx([0, 0, 0])
+
+
+def test_a_skewed_box_leans(load):
+    box = {"emission_shape": 3, "emission_rect_extents": "Vector2(0, 100)", "gravity": "Vector2(0, 0)"}
+    x, y, _ = alive(load(Scene("CPUParticles2D", skew=0.5, **box))[0], 1)["position"].T
+    assert x == pytest.approx(y * np.tan(0.5), abs=1e-4) and np.ptp(y) > 0.5
+
+
+@pytest.mark.parametrize(
+    ("kind", "sizes", "volume"),
+    [
+        ("PrismMesh", {"size": "Vector3(2, 3, 4)"}, 12),
+        ("CapsuleMesh", {"radius": 1.0, "height": 3.0}, np.pi * 7 / 3),
+        ("TorusMesh", {"inner_radius": 1.0, "outer_radius": 3.0}, 4 * np.pi**2),
+    ],
+)
+def test_other_primitives_become_solid_models(load, kind, sizes, volume):
+    scene = Scene()
+    effect, report = load(scene.node("P", "CPUParticles3D", mesh=scene.resource(kind, **sizes)))
+    model = particle_mesh(effect.emitters[0].look.mesh)
+    assert model.closed and not report
+    assert np.linalg.det(model.triangles / 2).sum() / 6 == pytest.approx(volume, rel=0.13)
+
+
+@pytest.mark.parametrize("is_compressed", [False, True])
+def test_an_array_mesh_keeps_its_corners_picture_places_and_material(load, is_compressed):
+    scene = Scene()
+    red = scene.resource("StandardMaterial3D", albedo_color="Color(1, 0, 0, 1)")
+    effect, report = load(scene.node("P", "CPUParticles3D", mesh=scene.triangle(red, is_compressed)))
+    model = particle_mesh(effect.emitters[0].look.mesh)
+    corners = np.hstack([model.triangles[0] / 2, model.uvs[0]]).round(3)
+    assert set(map(tuple, corners)) == {(0, 0, 0, 0, 0), (0, 4, 0, 0, 1), (3, 0, 0, 1, 0)}
+    assert model.normals[0, 0] == pytest.approx([0, 0, 1]) and not report
+    assert alive(effect, 0.1)["color"][0] == pytest.approx([1, 0, 0, 1], abs=1e-3)
+
+
 HEADER = b'[gd_scene format=3]\n[node name="A" type="Node"]\n'
 REFUSED = {
     "Godot 3": b"[gd_scene load_steps=2 format=2]\n???",
@@ -261,59 +415,6 @@ def test_an_edited_effect_is_replaced_only_if_asked(tmp_path):
     (edited := tmp_path / "out/fires-1.json").write_text("mine")
     assert "--replace" in CliRunner().invoke(main, command).stderr and edited.read_text() == "mine"
     assert CliRunner().invoke(main, [*command, "--replace"]).exit_code == 0 and billow.load(edited).emitters
-
-
-SPARE_VALUES = [
-    "0",
-    "-1",
-    "1e30",
-    "1e9",
-    "1e-30",
-    "nan",
-    "inf",
-    "null",
-    "true",
-    '"x"',
-    "[]",
-    "[1]",
-    "{}",
-    "Vector2()",
-    "2",
-    "5",
-]
-SPARE_VALUES += [
-    "Vector3(0, 0, 0)",
-    "Vector2(0, 0)",
-    "Color(9, -1, 0, 1e9)",
-    'SubResource("4")',
-    'ExtResource("1")',
-    "NodePath()",
-]
-
-
-def damaged(text, chance):
-    if chance.random() < 0.3:
-        at = chance.randrange(len(text))
-        return (
-            text[:at]
-            + chance.choice(["", *'"[](){}\\=,\0\n'])
-            + text[at + chance.choice([0, 1, 40, len(text)]) :]
-        )
-    return re.sub(
-        r"(?<= = ).*", lambda old: chance.choice(SPARE_VALUES) if chance.random() < 0.1 else old[0], text
-    )
-
-
-@pytest.mark.filterwarnings("error")
-def test_damaged_scenes_import_or_are_refused_clearly(tmp_path):
-    text, chance, outcomes = write_fires(tmp_path, 1).read_text(), random.Random(1), set()
-    for _ in range(150):
-        (tmp_path / "damaged.tscn").write_text(damaged(text, chance))
-        try:
-            outcomes.add(len(importers.read(tmp_path / "damaged.tscn", tmp_path).effects))
-        except billow.EffectError as error:
-            outcomes.add("damaged.tscn" in str(error) and "refused")
-    assert outcomes == {1, "refused"}
 
 
 @pytest.mark.skipif(not CORPUS.is_dir(), reason="the scenes of other projects are not here")

@@ -1,17 +1,24 @@
 """Imported scenes beside Godot's own picture of them. Each cell of a grid tries one part of the mapping."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from PIL import Image
 
 import billow
+from billow.model.color_space import to_srgb
 from tests.godot.scenes import Scene, between
 
 CELL, COLUMNS, ROWS = 96, 6, 3
 SIZE = CELL * COLUMNS, CELL * ROWS
 FPS, FRAMES = 10, range(12, 22)
 STILL = {"gravity": "Vector3(0, 0, 0)"}
-BLACK = "config_version=5\n[rendering]\nenvironment/defaults/default_clear_color=Color(0, 0, 0, 1)\n"
+SETTINGS = """config_version=5
+[rendering]
+environment/defaults/default_clear_color=Color(0, 0, 0, 1)
+renderer/rendering_method="{}"
+"""
 
 
 def write_pictures(folder):
@@ -21,6 +28,9 @@ def write_pictures(folder):
     sheet = np.array([[(255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255)]], np.uint8)
     Image.fromarray(sheet.repeat(6, 0).repeat(6, 1)).save(folder / "sheet.png")
     Image.new("RGBA", (4, 4), "white").save(folder / "dot.png")
+    soft = Image.new("RGBA", (256, 256), "white")
+    soft.putalpha(Image.radial_gradient("L").point(lambda level: max(255 - level * 3 // 2, 0)))
+    soft.resize((64, 64)).save(folder / "soft.png")
 
 
 def scene_2d():
@@ -102,10 +112,7 @@ def scene_3d():
     scene = Scene()
     flag = scene.file("res://flag.png")
 
-    def mesh(kind, size, **material):
-        plain = {"shading_mode": 0, "transparency": 1, "cull_mode": 2, "vertex_color_use_as_albedo": True}
-        return scene.resource(kind, material=scene.resource("StandardMaterial3D", **plain | material), **size)
-
+    mesh = partial(drawn, scene)
     billboard = {"billboard_mode": 3, "billboard_keep_scale": True}
     dot = mesh("QuadMesh", {"size": "Vector2(0.4, 0.4)"}, **billboard)
     wide = {"size": "Vector2(5, 3)"}
@@ -113,15 +120,7 @@ def scene_3d():
     aside = {"emission_shape_offset": "Vector3(2.5, 0, 0)"}
     turned = {"rotation": "Vector3(0.3, 0.4, 0.9)", "scale": "Vector3(1.5, 1.5, 1.5)"}
     box = mesh("BoxMesh", {"size": "Vector3(3, 1, 0.5)"})
-    about_z = scene.resource(
-        "CurveXYZTexture",
-        **{
-            f"curve_{axis}": scene.resource(
-                "Curve", _data=f"[Vector2(0, {int(axis == 'z')}), 0.0, 0.0, 0, 0]"
-            )
-            for axis in "xyz"
-        },
-    )
+    about_z = scene.axis_curves(z=1)
     cells = {
         "falls": ({}, between("initial_velocity", 3) | {"spread": 10.0, "gravity": "Vector3(0, -7, 0)"}),
         "ball": ({}, STILL | {"emission_shape": 1, "emission_sphere_radius": 2.5}),
@@ -191,6 +190,173 @@ def scene_3d():
             | {"alpha_curve": scene.curve((0, 1), (1, 0))},
         ),
     }
+    return grid_3d(scene, cells, dot)
+
+
+def more_3d():
+    """Colours, materials, trails and sub-emitters, which the web build lacks or is slow to draw."""
+    scene = Scene()
+    flag, soft = scene.file("res://flag.png"), scene.file("res://soft.png")
+    billboard = {"billboard_mode": 3, "billboard_keep_scale": True}
+    dot = drawn(scene, "QuadMesh", {"size": "Vector2(0.4, 0.4)"}, **billboard)
+
+    def card(**material):
+        return {
+            "draw_pass_1": drawn(scene, "QuadMesh", {"size": "Vector2(6, 6)"}, **billboard | material),
+            "amount": 1,
+        }
+
+    def trail(kind, **size):
+        return {
+            "draw_pass_1": drawn(scene, kind, size, use_particle_trails=True),
+            "trail_enabled": True,
+            "trail_lifetime": 0.9,
+            "lifetime": 2.5,
+            "amount": 1,
+        }
+
+    jet = STILL | {"spread": 5.0} | between("initial_velocity", 4)
+    thrown = {"spread": 0.0, "direction": "Vector3(1, 1, 0)", "gravity": "Vector3(0, -2, 0)"} | between(
+        "initial_velocity", 2.5
+    )
+    aside = {"emission_shape_offset": "Vector3(2.5, 0, 0)"}
+    brown = STILL | {"color": "Color(0.8, 0.5, 0.3, 1)"}
+    ramp = STILL | {"color_ramp": scene.ramp((0.6, 0.3, 0.1, 1), (0.1, 0.2, 0.4, 1))}
+    rod = drawn(scene, "BoxMesh", {"size": "Vector3(1, 3, 1)"})
+    cells = {
+        "color": (card(), brown),
+        "color_srgb": (card(vertex_color_is_srgb=True), brown),
+        "ramp": (card(), ramp),
+        "ramp_srgb": (card(vertex_color_is_srgb=True), ramp),
+        "ramp_hue": (card(), ramp | between("hue_variation", 0.3)),
+        "ramp_clipped": (
+            card(albedo_color="Color(0.4, 0.4, 0.4, 1)"),
+            STILL | {"color_ramp": scene.ramp((4, 1, 0, 1), (4, 1, 0, 1))},
+        ),
+        "soft": (card(albedo_texture=soft), STILL),
+        "opaque": (card(albedo_texture=soft, transparency=0, blend_mode=1), brown),
+        "scissor": (
+            card(albedo_texture=soft, transparency=2),
+            STILL | {"alpha_curve": scene.curve((0, 1), (1, 0.5))},
+        ),
+        "glow": (
+            card(
+                albedo_color="Color(0, 0, 0, 1)",
+                shading_mode=1,
+                emission_enabled=True,
+                emission="Color(0.2, 0.6, 0.9, 1)",
+            ),
+            brown,
+        ),
+        "tube_trail": (trail("TubeTrailMesh", radius=0.4), thrown | {"particle_flag_align_y": True}),
+        "ribbon_trail": (
+            trail("RibbonTrailMesh", shape=0, size=0.8) | {"transform_align": 3},
+            thrown,
+        ),
+        "weightless_tangent": (
+            {"rotation": "Vector3(0, 0.9, 0)"},
+            STILL | aside | between("tangential_accel", 5),
+        ),
+        "directional": (
+            {"rotation": "Vector3(0, 0, 1)"},
+            STILL | {"directional_velocity_curve": scene.axis_curves(x=4, y=None)},
+        ),
+        "limited": (
+            {},
+            jet | between("radial_velocity", 5) | {"velocity_limit_curve": scene.curve((0, 1), (1, 6))},
+        ),
+        "aligned_drift": (
+            {"draw_pass_1": rod},
+            STILL | aside | between("radial_velocity", 0.5) | {"particle_flag_align_y": True},
+        ),
+        "prewarmed": (
+            {"lifetime": 8.0, "preprocess": 4.0, "speed_scale": 0.25},
+            jet | between("initial_velocity", 0.6),
+        ),
+        "blown": (
+            {
+                "layers": 2,
+                "draw_pass_1": drawn(
+                    scene, "QuadMesh", {"size": "Vector2(1, 1)"}, albedo_texture=flag, **billboard
+                ),
+            },
+            STILL,
+        ),
+    }
+    x, y = middle(list(cells).index("blown")) / 10
+    pull = {"size": "Vector3(9, 9, 9)", "strength": 9.0, "directionality": 0.8, "cull_mask": 2}
+    scene.node(
+        "Wind",
+        "GPUParticlesAttractorBox3D",
+        position=f"Vector3({x}, {y + 1}, 0)",
+        rotation="Vector3(0.5, 1.5, 0)",
+        **pull,
+    )
+    return grid_3d(scene, cells, dot)
+
+
+def meshes_3d():
+    scene = Scene()
+    picture = {"albedo_texture": scene.file("res://sheet.png"), "texture_filter": 0}
+    material = scene.resource("StandardMaterial3D", shading_mode=0, **picture)
+    meshes = {
+        "prism": drawn(scene, "PrismMesh", {"size": "Vector3(6, 5, 1)", "left_to_right": 0.2}),
+        "capsule": drawn(scene, "CapsuleMesh", {"radius": 1.5, "height": 7.0}),
+        "torus": drawn(scene, "TorusMesh", {"inner_radius": 2.0, "outer_radius": 4.0}),
+        "array": scene.triangle(material),
+        "compressed": scene.triangle(material, is_compressed=True),
+    }
+    own = {"amount": 1, "rotation": "Vector3(0.6, 0.2, 0.3)"}
+    return grid_3d(scene, {name: (own | {"draw_pass_1": mesh}, STILL) for name, mesh in meshes.items()}, None)
+
+
+def more_2d():
+    """Colours, whose meaning depends on the renderer, and what has no cell above."""
+    scene = Scene("Node2D")
+    dot, soft, flag = (scene.file(f"res://{name}.png") for name in ("dot", "soft", "flag"))
+    planar = STILL | {"particle_flag_disable_z": True}
+    card = {"amount": 1, "scale": "Vector2(15, 15)", "local_coords": True}
+    thrown = planar | {"spread": 0.0, "direction": "Vector3(1, -1, 0)", "gravity": "Vector3(0, 20, 0)"}
+    cells = {
+        "color": (card, planar | {"color": "Color(0.8, 0.5, 0.3, 1)"}),
+        "ramp": (card, planar | {"color_ramp": scene.ramp((0.6, 0.3, 0.1, 1), (0.1, 0.2, 0.4, 1))}),
+        "soft": ({"amount": 1, "texture": soft}, planar),
+        "trail": (
+            {"amount": 1, "trail_enabled": True, "trail_lifetime": 0.9, "lifetime": 2.5},
+            thrown | between("initial_velocity", 25) | between("scale", 3),
+        ),
+        "skewed": (
+            {"skew": 0.8},
+            planar | {"emission_shape": 6, "emission_ring_radius": 30.0, "emission_ring_inner_radius": 25.0},
+        ),
+        "aligned_orbit": (
+            {"texture": flag, "amount": 4},
+            planar
+            | {"emission_shape_offset": "Vector3(25, 0, 0)", "particle_flag_align_y": True}
+            | between("orbit_velocity", 0.5),
+        ),
+    }
+    for index, (name, (own, process)) in enumerate(cells.items()):
+        x, y = middle(index)
+        common = {"position": f"Vector2({x}, {-y})", "amount": 200, "texture": dot}
+        scene.node(name, "GPUParticles2D", process_material=scene.process(**process), **common | own)
+    x, y = middle(len(cells))
+    ring = {
+        "emission_shape": 6,
+        "emission_ring_radius": 30.0,
+        "emission_ring_inner_radius": 20.0,
+        "gravity": "Vector2(0, 0)",
+    }
+    scene.node("cpu_ring", "CPUParticles2D", position=f"Vector2({x}, {-y})", amount=200, texture=dot, **ring)
+    return scene, [*cells, "cpu_ring"], 0.01
+
+
+def drawn(scene, kind, size, **material):
+    plain = {"shading_mode": 0, "transparency": 1, "cull_mode": 2, "vertex_color_use_as_albedo": True}
+    return scene.resource(kind, material=scene.resource("StandardMaterial3D", **plain | material), **size)
+
+
+def grid_3d(scene, cells, dot):
     for index, (name, (own, process)) in enumerate(cells.items()):
         x, y = middle(index) / 10
         common = {
@@ -209,9 +375,9 @@ def middle(index):
     return CELL * np.array([column - (COLUMNS - 1) / 2, (ROWS - 1) / 2 - row])
 
 
-def both_pictures(godot, folder, scene, metres_in_a_pixel):
+def both_pictures(godot, folder, scene, metres_in_a_pixel, settings):
     write_pictures(folder)
-    (folder / "project.godot").write_text(BLACK)
+    (folder / "project.godot").write_text(settings)
     (path,), _ = billow.import_effects(scene.write(folder / "grid.tscn"), folder / ".imported")
     run = godot(folder, frames=FRAMES[-1], fps=FPS, size=SIZE, shots=FRAMES, timeout=400)
     assert not run.errors
@@ -222,7 +388,10 @@ def both_pictures(godot, folder, scene, metres_in_a_pixel):
         for frame in FRAMES:
             player.seek(frame / FPS)
             ours.append(player.image(*SIZE, camera=camera, stage="none", quality="full"))
-    return np.mean(list(run.pictures.values()), 0), np.mean(ours, 0)
+    theirs = np.array(list(run.pictures.values()))
+    # An HDR viewport hands over linear light.
+    theirs = 255 * to_srgb(theirs / 255) if "hdr_2d" in settings else theirs
+    return theirs.mean(0), np.mean(ours, 0)
 
 
 def likeness(theirs, ours):
@@ -236,11 +405,29 @@ def likenesses(names, theirs, ours):
         each.reshape(ROWS, CELL, COLUMNS, CELL, 3).swapaxes(1, 2).reshape(-1, CELL, CELL, 3)
         for each in (theirs, ours)
     )
-    return {name: round(likeness(*pair), 2) for name, *pair in zip(names, *cells, strict=True)}
+    return {name: round(float(likeness(*pair)), 2) for name, *pair in zip(names, *cells, strict=False)}
+
+
+def assert_alike(godot, renderer, folder, make, more_settings=""):
+    scene, names, metres_in_a_pixel = make()
+    settings = SETTINGS.format(renderer.replace("web", "gl_compatibility")) + more_settings
+    pictures = both_pictures(godot, folder, scene, metres_in_a_pixel, settings)
+    Image.fromarray(np.vstack(pictures).astype(np.uint8)).save(folder / "godot-above-billow.png")
+    scores = likenesses(names, *pictures)
+    print(scores)
+    assert not {name: score for name, score in scores.items() if not score >= 0.7}
 
 
 @pytest.mark.parametrize("make", [scene_2d, scene_3d])
-def test_each_cell_looks_as_in_godot(godot, tmp_path, make):
-    scene, names, metres_in_a_pixel = make()
-    scores = likenesses(names, *both_pictures(godot, tmp_path, scene, metres_in_a_pixel))
-    assert not {name: score for name, score in scores.items() if not score >= 0.7}
+def test_each_cell_looks_as_in_godot(godot, renderer, tmp_path, make):
+    assert_alike(godot, renderer, tmp_path, make)
+
+
+@pytest.mark.parametrize(
+    ("make", "more_settings"),
+    [(more_3d, ""), (meshes_3d, ""), (more_2d, ""), (more_2d, "viewport/hdr_2d=true\n")],
+)
+def test_each_cell_looks_as_in_forward_plus(godot, renderer, tmp_path, make, more_settings):
+    if renderer != "forward_plus":
+        pytest.skip("set BILLOW_RENDERERS=forward_plus")
+    assert_alike(godot, renderer, tmp_path, make, more_settings)

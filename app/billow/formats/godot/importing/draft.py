@@ -19,6 +19,7 @@ class Draft:
     def __init__(self, node: SceneNode, imported: Imported, textures: Textures, is_triggered: bool) -> None:
         self.node, self.own, self.note = node, node.own, node.own.note
         self.imported, self.textures, self.is_triggered = imported, textures, is_triggered
+        self.settings = node.own.project.settings
         self.is_2d, self.is_cpu = node.is_2d, node.kind.startswith("CPU")
         self.process = self.own if self.is_cpu else self._process_material()
         self.pose = Pose.of(node.transform(), self.is_2d)
@@ -37,7 +38,7 @@ class Draft:
             self.is_planar, self.gravity = True, np.array([0.0, 98.0, 0.0])
 
         self.fields: dict[str, Any] = {"launch": {}, "look": {}, "forces": []}
-        self.code: dict[str, list[str]] = {"birth": [], "step": []}
+        self.code: dict[str, list[str]] = {"birth": [], "step": [], "pixel": []}
         self.parameters: dict[str, dict[str, Any]] = {}
         self.reach = [self.pose.position]
         """Places that particles get to, roughly, for the camera to take in."""
@@ -51,6 +52,10 @@ class Draft:
     def metres(self) -> float:
         """In one unit of that space."""
         return self.pose.scale if self.is_local else float(self.pose.world_axes[0])
+
+    @property
+    def steps_in_a_second(self) -> float:
+        return max(self.own.number("fixed_fps", 30), 0) or 60
 
     def varying(self, name: str, factor: float) -> Any:
         """NAME_min to NAME_max, times NAME_curve, as a value. None if it is always 0."""

@@ -3,11 +3,12 @@
 import numpy as np
 
 from billow.formats.godot.importing import sprites
-from billow.formats.godot.importing.colors import add_colors
+from billow.formats.godot.importing.colors import add_colors, particle_colors
 from billow.formats.godot.importing.draft import Draft, report_shader
 from billow.formats.godot.importing.properties import Properties
 
 _NEAREST_FILTERS = (1, 3, 5)
+_LIGHT_ONLY = 2
 _STAND_IN_PIXELS = 32.0
 
 
@@ -15,17 +16,19 @@ def add_look(draft: Draft) -> None:
     own, look, lineage = draft.own, draft.fields["look"], list(draft.node.lineage())
     material = _material(draft)
     sprites.add_blend(draft, material)
-    add_colors(
-        draft, own.color("self_modulate") * np.prod([node.own.color("modulate") for node in lineage], 0)
-    )
+    colors = particle_colors(draft, draft.settings.draws_in_light(is_2d=True))
+    tint = own.color("self_modulate") * np.prod([node.own.color("modulate") for node in lineage], 0)
+    add_colors(draft, colors, tint)
 
     chosen = next(filter(None, (node.own.number("texture_filter") for node in lineage)), None)
-    is_crisp = chosen in _NEAREST_FILTERS if chosen else own.project.has_crisp_pixels
+    is_crisp = chosen in _NEAREST_FILTERS if chosen else draft.settings.has_crisp_pixels
     sheet = material if material.flag("particles_animation") else None
-    frame = sprites.add_sprite(draft, own, "texture", sheet, is_crisp)
-    material.ignore("particles_anim", "light_mode")
+    picture, has_texture = draft.textures.picture(own, "texture"), own.raw("texture") is not None
+    frame = sprites.add_sprite(draft, picture, has_texture, sheet, is_crisp)
+    sprites.match_soft_edges(draft, picture, colors, tint)
+    material.ignore("particles_anim", *["light_mode"] * (material.number("light_mode") != _LIGHT_ONLY))
     if frame is None:
-        frame = np.full(2, 1.0 if own.raw("texture") is None else _STAND_IN_PIXELS)
+        frame = np.full(2, _STAND_IN_PIXELS if has_texture else 1.0)
     scales = np.linalg.norm(draft.space, axis=0)[:2]
     if sprites.add_trail(draft):
         sprites.sizes(draft, frame[:1] * scales[0])

@@ -1,30 +1,39 @@
 """How a 3D node draws its particles."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
-from billow.formats.godot.importing import ramps, sprites
-from billow.formats.godot.importing.colors import add_colors
-from billow.formats.godot.importing.draft import Draft, report_shader
+from billow.formats.godot.importing import models, ramps, sprites
+from billow.formats.godot.importing.draft import Draft
 from billow.formats.godot.importing.project import Link, UnusableError
-from billow.formats.godot.importing.properties import Properties, floats
+from billow.formats.godot.importing.properties import Properties
+from billow.formats.godot.importing.surface_3d import PARTICLE_BILLBOARD, add_surface, material_of
 from billow.formats.particle_mesh import particle_mesh
 from billow.model.curve import Floats
 from billow.model.errors import EffectError
 from billow.model.meshes import FileMesh
 
-_UPRIGHT, _PARTICLE_BILLBOARD = 2, 3
+_UPRIGHT = _BOTH_SIDES = 2
 _TO_CAMERA, _TO_VELOCITY, _TO_BOTH = 1, 2, 3
-_NEAREST_FILTERS = (0, 2, 4)
 _STAND_IN_METRES = 0.25
+_DETAIL = (
+    "subdivide_",
+    "radial_s",
+    "rings",
+    "ring_segments",
+    "section",
+    "custom_aabb",
+    "lightmap_",
+    "add_uv2",
+)
 _QUAD = {"kind": "crossed", "quads": 1}
 # What turns a quad that faces z to face x, y or z.
 _ORIENTATIONS: dict[float, dict[str, float]] = {0: {"rotation_y": 90}, 1: {"rotation_x": -90}, 2: {}}
-_ONLY_FOR_GODOT = ("cull_mode", "depth_draw_mode", "disable_", "use_particle_trails", "texture_repeat")
 
 
 @dataclass
@@ -39,28 +48,31 @@ def add_look(draft: Draft) -> None:
     source = draft.own.raw(name)
     is_model = isinstance(source, Link) and source.path.lower().endswith(".obj")
     mesh = None if is_model else draft.own.child(name)
-    form = _Form(_QUAD, np.full(3, _STAND_IN_METRES))
+    has_trail = draft.own.flag("trail_enabled")
+    form = stand_in = _Form(_QUAD, np.full(3, _STAND_IN_METRES))
     with draft.own.reporting(name):
         if source is None:
             raise UnusableError("it has no mesh, so Godot draws nothing; small squares stand in")
-        form = _model(draft, source) if is_model else _form(mesh) if mesh else form
-    material = _material(draft, mesh)
-    frame = _add_surface(draft, material)
+        if is_model:
+            form = _obj_file(draft, source)
+        elif mesh:
+            mesh.ignore(*_DETAIL)
+            is_solid = mesh.kind in models.KINDS
+            form = _model(draft, mesh.kind, models.as_obj(mesh)) if is_solid else _form(mesh, has_trail)
+    material = material_of(draft, mesh and models.material_owner(mesh))
+    frame = add_surface(draft, material)
     scales = draft.pose.scales if draft.is_local else np.ones(3)
-    if sprites.add_trail(draft, ramps.curve(mesh, "curve") if mesh else None):
+    if sprites.add_trail(draft, ramps.curve(mesh, "curve") if mesh and has_trail else None):
         sprites.sizes(draft, form.extent[:1] * scales[0])
         sprites.add_turning(draft, 0)
         material.ignore("billboard_")
         draft.own.ignore("transform_align")
         draft.process.ignore("particle_flag_")
     else:
-        _add_form(draft, form, material, frame, scales, is_stand_in=not (mesh or is_model))
+        _add_form(draft, form, material, frame, scales, is_stand_in=form is stand_in)
 
 
-def _form(mesh: Properties) -> _Form:
-    mesh.ignore(
-        "subdivide_", "radial_s", "rings", "ring_segments", "section", "custom_aabb", "lightmap_", "add_uv2"
-    )
+def _form(mesh: Properties, has_trail: bool) -> _Form:
     match mesh.kind:
         case "QuadMesh" | "PlaneMesh":
             side, orientation = (1, 2) if mesh.kind == "QuadMesh" else (2, 1)
@@ -85,84 +97,38 @@ def _form(mesh: Properties) -> _Form:
             width = (
                 mesh.number("size", 1) if mesh.kind == "RibbonTrailMesh" else 2 * mesh.number("radius", 0.5)
             )
+            if mesh.raw("curve") is not None and not has_trail:
+                mesh.note("curve: the mesh keeps one width along its length")
             length = mesh.number("sections", 5) * mesh.number("section_length", 0.2)
             return _Form({"kind": "crossed"}, np.array([width, length, width]))
-    mesh.note(f"{mesh.kind} is not supported; a ball of its size stands in")
-    form = _Form({"kind": "sphere"}, _extent(mesh))
+    mesh.note(f"{mesh.kind} is not supported; a small ball stands in")
     mesh.ignore("")
-    return form
+    return _Form({"kind": "sphere"}, np.full(3, 0.02 if mesh.kind == "PointMesh" else _STAND_IN_METRES))
 
 
-def _extent(mesh: Properties) -> Floats:
-    match mesh.kind, mesh.raw("_surfaces"):
-        case "CapsuleMesh", _:
-            width = 2 * mesh.number("radius", 0.5)
-            return np.array([width, mesh.number("height", 2), width])
-        case "TorusMesh", _:
-            outer = mesh.number("outer_radius", 1)
-            return np.array([2 * outer, outer - mesh.number("inner_radius", 0.5), 2 * outer])
-        case "PrismMesh", _:
-            return mesh.vector("size", 1, 1, 1)
-        case _, [{"aabb": box}, *_] if (numbers := floats(box)) is not None and len(numbers) == 6:
-            return numbers[3:]
-    return np.full(3, 0.02 if mesh.kind == "PointMesh" else _STAND_IN_METRES)
-
-
-def _model(draft: Draft, link: Link) -> _Form:
+def _obj_file(draft: Draft, link: Link) -> _Form:
     project = draft.own.project
     path = project.find(link)
     # Without its material library, the model names no other file.
     lines = [line for line in project.data(path).splitlines() if line.startswith((b"v", b"f"))]
-    data = b"\n".join(lines) + b"\n"
-    _check_model(link.path, data)
-    return _Form({"kind": "file", "file": draft.imported.keep(path.stem, ".obj", data)}, np.ones(3))
+    return _model(draft, link.path, b"\n".join(lines) + b"\n")
 
 
-def _check_model(name: str, data: bytes) -> None:
+def _model(draft: Draft, name: str, data: bytes) -> _Form:
+    if problem := _problem_with(data):
+        raise UnusableError(f"{name}: {problem}")
+    return _Form({"kind": "file", "file": draft.imported.keep(Path(name).stem, ".obj", data)}, np.ones(3))
+
+
+@lru_cache(maxsize=4)
+def _problem_with(data: bytes) -> str | None:
     with TemporaryDirectory() as folder:
         (path := Path(folder, "model.obj")).write_bytes(data)
         try:
             particle_mesh(FileMesh(file=str(path)))
         except EffectError as error:
-            raise UnusableError(f"{name}: {str(error).removeprefix(f'{path}: ')}") from None
-
-
-def _material(draft: Draft, mesh: Properties | None) -> Properties:
-    is_overridden = draft.own.raw("material_override") is not None
-    owner, name = (draft.own, "material_override") if is_overridden or not mesh else (mesh, "material")
-    if mesh:
-        mesh.ignore("material")
-    found = owner.child(name, "StandardMaterial3D", "ORMMaterial3D", "ShaderMaterial")
-    if found and found.kind == "ShaderMaterial":
-        report_shader(found, name)
-    return found or draft.own.blank("")
-
-
-def _add_surface(draft: Draft, material: Properties) -> Floats | None:
-    """Returns the size of its texture's frames. Without a standard material, particles keep their colours."""
-    look, is_standard = draft.fields["look"], material.kind.endswith("Material3D")
-    tint = material.color("albedo_color")
-    look["lit"] = is_standard and bool(material.number("shading_mode", 1))
-    uses_own_colors = material.flag("vertex_color_use_as_albedo", not is_standard)
-    glow = material.vector("emission", 0, 0, 0, 1)[:3].clip(0, None)
-    energy = max(material.number("emission_energy_multiplier", 1), 0)
-    if material.flag("emission_enabled") and look["lit"] and (glow * energy).any():
-        tint[:3], look["lit"] = glow * energy ** (1 / 2.2), False
-        draft.note("its material's emission stands for its whole colour, unlit")
-    is_faded = material.flag("proximity_fade_enabled")
-    if is_faded:
-        look["depth_fade"] = 1 / max(material.number("proximity_fade_distance", 1), 0.01)
-    sprites.add_blend(draft, material)
-    is_opaque = is_standard and not (material.number("transparency") or is_faded)
-    tint[3] *= 1 - min(max(draft.own.number("transparency"), 0), 1)
-    add_colors(draft, tint, uses_own_colors, is_opaque and not draft.own.number("transparency"))
-    look["layer"] = int(np.clip(material.number("render_priority"), -1000, 1000))
-    look["shadow"] = float(is_opaque and draft.own.flag("cast_shadow", True))
-    sheet = material if material.number("billboard_mode") == _PARTICLE_BILLBOARD else None
-    is_crisp = material.number("texture_filter", 3) in _NEAREST_FILTERS
-    frame = sprites.add_sprite(draft, material, "albedo_texture", sheet, is_crisp)
-    material.ignore(*_ONLY_FOR_GODOT, "particles_anim", "proximity_fade", "vertex_color_is_srgb")
-    return frame
+            return str(error).removeprefix(f"{path}: ")
+    return None
 
 
 def _add_form(
@@ -184,7 +150,7 @@ def _add_form(
         fit = 1 if frame is None else frame.max() / frame
         x, y = -2 * form.centre[:2] / np.maximum(np.abs(form.extent[:2]), 1e-9) / fit
         sprites.add_proportions(draft, sprites.sizes(draft, extent[:2] * fit, is_scaled), (x, y))
-        sprites.add_turning(draft, -1 if billboard == _PARTICLE_BILLBOARD else 0)
+        sprites.add_turning(draft, -1 if billboard == PARTICLE_BILLBOARD else 0)
         return
     factors = dict(
         zip(("scale_x", "scale_y", "scale_z"), sprites.sizes(draft, extent, is_scaled), strict=True)
@@ -205,4 +171,12 @@ def _add_form(
         look["mesh"]["pivot"] = -2 * np.array(own) / np.maximum(np.abs(form.extent), 1e-9)
     if billboard or align in (_TO_CAMERA, _TO_BOTH):
         draft.note("only quads are turned to face the camera")
+    elif "quads" in form.mesh and material.number("cull_mode") != _BOTH_SIDES:
+        draft.note("its quads show from both sides, where Godot draws one")
+    if (
+        draft.is_planar
+        and not follows
+        and (process.span("angle").any() or process.span("angular_velocity").any())
+    ):
+        draft.note("particle_flag_disable_z: its meshes do not turn about z")
     sprites.add_turning(draft, turns_about_y)

@@ -20,14 +20,23 @@ _AROUND = """vec3 sideways = cross(position - centre, tangent_axis);
 velocity += sideways / max(length(sideways), 1e-6) * tangential_accel * dt;"""
 _DAMPING = "velocity *= max(1.0 - damping * dt / max(length(velocity), 1e-6), 0.0);"
 _FRICTION = "velocity *= max(1.0 - damping * length(velocity) * dt, 0.0);"
-_ORBIT = """vec3 arm_{0} = position - pivot - orbit_axis_{0} * dot(position - pivot, orbit_axis_{0});
+# Godot's animated velocities last one step, so each step takes back the last one's.
+_BEFORE_DRIFT = "velocity -= data.xyz;\nvec3 drift = vec3(0.0);"
+_AFTER_DRIFT = "data.xyz = drift;\nvelocity += drift;"
+_ORBIT = """vec3 arm_{0} = position - {1} - orbit_axis_{0} * dot(position - {1}, orbit_axis_{0});
 float turn_{0} = 6.2832 * orbit_{0} * dt;
-position += arm_{0} * (cos(turn_{0}) - 1.0) + cross(orbit_axis_{0}, arm_{0}) * sin(turn_{0});"""
+vec3 chord_{0} = arm_{0} * (cos(turn_{0}) - 1.0) + cross(orbit_axis_{0}, arm_{0}) * sin(turn_{0});
+drift += chord_{0} / max(dt, 1e-9);"""
 _RADIAL = """float away = distance(position, pivot);
 vec3 outward = away > 1e-4 ? position - pivot : vec3(random(6), random(7), random(8)) - 0.5;
-position += normalize(outward) * max(radial_velocity * dt, -away);"""
-_LIMIT = "velocity *= min(velocity_limit / max(length(velocity), 1e-6), 1.0);"
-_TURBULENCE = """vec3 flow = curl(position / turbulence_size, 0.0);
+drift += normalize(outward) * max(radial_velocity, -away / max(dt, 1e-9));"""
+_LIMIT = (
+    "drift = (velocity + drift) * min(velocity_limit / max(length(velocity + drift), 1e-6), 1.0) - velocity;"
+)
+_DISPLACED = """vec3 flow = curl(position / turbulence_size, 0.0);
+position += flow / max(length(flow), 1e-6) * turbulence_displacement;"""
+_TURBULENCE = """vec3 scrolled = position / turbulence_size + turbulence_scroll * time;
+vec3 flow = curl(scrolled, turbulence_change * time);
 float pulled = clamp(turbulence, 0.0, 1.0);
 flow *= length(velocity) * (1.2 - 0.2 * pulled) / max(length(flow), 1e-6);
 velocity = mix(velocity, flow, min(pulled * turbulence_rate * dt, 1.0));"""
@@ -51,7 +60,7 @@ def add_launch(draft: Draft) -> None:
         draft.fields["launch"]["inherit"] = share
     flatness = process.number("flatness")
     is_even_cone = draft.is_planar == draft.is_2d and (draft.is_planar or not flatness)
-    is_plain = is_even_cone and is_even(pose.scales[: 2 if draft.is_2d else 3])
+    is_plain = is_even_cone and is_even(pose.to_emitter[:, : 2 if draft.is_2d else 3])
     is_directed = process.number("emission_shape") == 5
     if spread and speeds.any() and not (is_plain or is_directed or draft.is_triggered):
         _add_fan(draft, ahead, speeds, spread, 1.0 if draft.is_planar else flatness)
@@ -95,7 +104,11 @@ def add_forces(draft: Draft) -> None:
         draft.fields["forces"].append({"kind": "gravity", "strength": -gravity[1]})
     _add_accelerations(draft)
     _add_turbulence(draft)
+    statements = draft.code["step"]
+    before = len(statements)
     _add_velocities(draft)
+    if len(statements) > before:
+        draft.code["step"] = [_BEFORE_DRIFT, *statements, _AFTER_DRIFT]
 
 
 def _add_accelerations(draft: Draft) -> None:
@@ -105,7 +118,9 @@ def _add_accelerations(draft: Draft) -> None:
     if value := draft.varying("radial_accel", factor):
         draft.run("step", _OUTWARD, radial_accel=value, centre=centre)
     if value := draft.varying("tangential_accel", factor):
-        axis = _axis(draft, np.array([0.0, 0.0, -1.0]) if draft.is_planar else draft.gravity)
+        # A process material without gravity still has a down.
+        down = draft.gravity if draft.gravity.any() or draft.is_cpu else np.array([0.0, -1.0, 0.0])
+        axis = _axis(draft, np.array([0.0, 0.0, -1.0]) if draft.is_planar else down)
         draft.run("step", _AROUND, tangential_accel=value, tangent_axis=axis, centre=centre)
     is_friction = draft.process.flag("particle_flag_damping_as_friction")
     if value := draft.varying("damping", 0.05 / max(draft.metres, 1e-9) if is_friction else factor):
@@ -119,14 +134,16 @@ def _axis(draft: Draft, axis: Floats, space: Floats | None = None) -> Floats:
 
 
 def _add_velocities(draft: Draft) -> None:
-    """These move particles without changing their velocity."""
+    """These add to `drift`."""
     process, speed = draft.process, draft.metres * draft.pace
     pivot = draft.pose.position + draft.pose.to_world @ process.vector("velocity_pivot", 0, 0, 0)
     turns, shares = process.span("orbit_velocity") * draft.pace, ramps.curves(process, "orbit_velocity_curve")
     if turns.any() and draft.is_planar:
         orbit = ramps.value(turns, None if shares is None else shares[:, 2])
         axis = _axis(draft, np.array([0.0, 0.0, -1.0]))
-        draft.run("step", _ORBIT.format("z"), orbit_z=orbit, orbit_axis_z=axis, pivot=pivot)
+        draft.run(
+            "step", _ORBIT.format("z", "centre"), orbit_z=orbit, orbit_axis_z=axis, centre=draft.pose.position
+        )
     elif turns.any() and shares is not None and not draft.is_cpu:
         for name, axis, share in zip("xyz", np.eye(3), shares.T, strict=True):
             if share.any():
@@ -135,7 +152,7 @@ def _add_velocities(draft: Draft) -> None:
                     f"orbit_{name}": orbit,
                     f"orbit_axis_{name}": _axis(draft, axis, draft.pose.to_world),
                 }
-                draft.run("step", _ORBIT.format(name), pivot=pivot, **values)
+                draft.run("step", _ORBIT.format(name, "pivot"), pivot=pivot, **values)
     if value := draft.varying("radial_velocity", speed):
         draft.run("step", _RADIAL, radial_velocity=value, pivot=pivot)
     speeds, shares = (
@@ -145,14 +162,13 @@ def _add_velocities(draft: Draft) -> None:
     if shares is not None:
         for name, share in zip("xyz", draft.space @ shares.T, strict=True):
             drift = {f"drift_{name}": ramps.value(speeds * draft.pace, share)}
-            draft.run("step", f"position.{name} += drift_{name} * dt;", **drift)
+            draft.run("step", f"drift.{name} += drift_{name};", **drift)
     if (limit := ramps.curve(process, "velocity_limit_curve")) is not None:
         draft.run("step", _LIMIT, velocity_limit=ramps.value(speed, np.abs(limit)))
 
 
 def _add_turbulence(draft: Draft) -> None:
     process = draft.process
-    steps = draft.own.number("fixed_fps", 30) or 60
     if process.flag("turbulence_enabled"):
         # The slider runs backward, from 4 eddies in a unit at 0 to none at 10.
         frequency = abs(4 - 4 * (abs(process.number("turbulence_noise_scale", 9)) / 10) ** 0.25)
@@ -162,7 +178,13 @@ def _add_turbulence(draft: Draft) -> None:
             _TURBULENCE,
             turbulence=ramps.value(process.span("turbulence_influence", 0.1), over_life),
             turbulence_size=max(draft.metres / max(frequency, 1e-3), 1e-4),
-            turbulence_rate=steps,
+            turbulence_rate=draft.steps_in_a_second,
+            turbulence_scroll=process.vector("turbulence_noise_speed", 0, 0, 0)
+            * np.sign(draft.pose.world_axes),
+            turbulence_change=process.number("turbulence_noise_speed_random", 0.2),
         )
-        draft.note("turbulence is Billow's own noise, which stands still: it swirls alike, on other paths")
-    process.ignore("turbulence_noise" if process.flag("turbulence_enabled") else "turbulence_")
+        strength = 0.1 * process.number("turbulence_noise_strength", 1) * draft.pose.scale
+        if (pushes := process.span("turbulence_initial_displacement") * strength).any():
+            draft.run("birth", _DISPLACED, turbulence_displacement=ramps.value(pushes))
+        draft.note("turbulence is Billow's own noise: it swirls alike, on other paths")
+    process.ignore("turbulence_")

@@ -9,12 +9,15 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from billow.formats.godot.importing.settings import Settings
 from billow.formats.godot.importing.text import Call, Parser, Section, TextError, TooLargeError
 from billow.model import limits
 
 _UID = re.compile(rb'\buid="(uid://\w+)"')
 _BINARY = (b"RSRC", b"RSCC")
 _HEAD_BYTES = 2**16
+# The rendering settings come last, after an input map that can be long.
+_SETTINGS_BYTES = 2**22
 
 
 class UnusableError(Exception):
@@ -53,8 +56,8 @@ class Project:
         self._bytes = self._values = 0
 
     @cached_property
-    def has_crisp_pixels(self) -> bool:
-        return bool(re.search(rb"default_texture_filter=[03]\b", self._head(self.root / "project.godot")))
+    def settings(self) -> Settings:
+        return Settings.of(self._head(self.root / "project.godot", _SETTINGS_BYTES))
 
     def find(self, link: Link) -> Path:
         """Raises UnusableError."""
@@ -128,11 +131,11 @@ class Project:
                 return real
         return None
 
-    def _head(self, path: Path) -> bytes:
+    def _head(self, path: Path, size: int = _HEAD_BYTES) -> bytes:
         with suppress(OSError):
             if real := self._inside(path):
                 with real.open("rb") as file:
-                    return file.read(_HEAD_BYTES)
+                    return file.read(size)
         return b""
 
     @cached_property
@@ -171,6 +174,8 @@ def _linked_up(sections: list[Section], path: Path, kind: str) -> Contents:
     def resolved(value: Any) -> Any:
         if isinstance(value, dict):
             return {key: resolved(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [resolved(item) for item in value]
         if not isinstance(value, Call) or not value.arguments:
             return value
         first = value.arguments[0]

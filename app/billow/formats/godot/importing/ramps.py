@@ -13,6 +13,11 @@ LIFE = np.linspace(0, 1, 201)
 _MOST_KEYS = 24
 _TOLERANCE = 0.004
 _CONSTANT = 1
+# Godot fills the other textures with a curve of 1.
+_ZERO_WITHOUT_A_CURVE = (
+    *("alpha_curve", "emission_curve", "anim_offset_curve"),
+    *("radial_velocity_curve", "directional_velocity_curve", "velocity_limit_curve"),
+)
 
 
 def curve(owner: Properties, name: str) -> Floats | None:
@@ -26,14 +31,17 @@ def curves(owner: Properties, name: str) -> Floats | None:
     if not (found := owner.child(name, "Curve", "CurveTexture", "CurveXYZTexture")):
         return None
     found.ignore("width", "texture_mode")
+    absent = float(name not in _ZERO_WITHOUT_A_CURVE)
     if found.kind == "CurveXYZTexture":
-        return np.stack([_sampled(found.child(f"curve_{axis}", "Curve")) for axis in "xyz"], 1)
-    return np.stack([_sampled(found if found.kind == "Curve" else found.child("curve", "Curve"))] * 3, 1)
+        return np.stack([_sampled(found.child(f"curve_{axis}", "Curve"), absent) for axis in "xyz"], 1)
+    return np.stack(
+        [_sampled(found if found.kind == "Curve" else found.child("curve", "Curve"), absent)] * 3, 1
+    )
 
 
-def _sampled(source: Properties | None) -> Floats:
+def _sampled(source: Properties | None, absent: float) -> Floats:
     if not source:
-        return np.ones_like(LIFE)
+        return np.full_like(LIFE, absent)
     source.ignore("point_count", "_limits", "min_", "max_", "bake_resolution")
     data = source.raw("_data") or []
     try:
@@ -61,11 +69,14 @@ def _point(place: Any, left: float, right: float) -> list[float]:
 def gradient(owner: Properties, name: str, at: Floats = LIFE) -> Floats | None:
     """sRGB and alpha, from a Gradient or a texture of one."""
     found = owner.child(name, "Gradient", "GradientTexture1D", "GradientTexture2D")
-    if found and found.kind != "Gradient":
-        found.ignore("width", "height", "use_hdr")
-        found = found.child("gradient", "Gradient")
-    if not found:
-        return None
+    if not found or found.kind == "Gradient":
+        return _colors(found, at) if found else None
+    found.ignore("width", "height")
+    colors = _colors(source, at) if (source := found.child("gradient", "Gradient")) else None
+    return colors if found.flag("use_hdr") or colors is None else colors.clip(0, 1)
+
+
+def _colors(found: Properties, at: Floats) -> Floats | None:
     offsets = found.rows("offsets", 1)[:, 0] if "offsets" in found.resource.values else np.array([0.0, 1.0])
     colors = (
         found.rows("colors", 4) if "colors" in found.resource.values else np.array([[0, 0, 0, 1], [1.0] * 4])

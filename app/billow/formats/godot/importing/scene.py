@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from billow.formats.godot.importing.animations import Animations
 from billow.formats.godot.importing.draft import Draft
 from billow.formats.godot.importing.emitter import plain, to_emitter
-from billow.formats.godot.importing.project import Project, Resource, UnusableError
+from billow.formats.godot.importing.project import Project, UnusableError
 from billow.formats.godot.importing.properties import Properties
 from billow.formats.godot.importing.surroundings import Surroundings
 from billow.formats.godot.importing.text import TooLargeError
@@ -30,6 +31,8 @@ _MOMENTS: dict[float, tuple[str, str]] = {
     4: ("birth", "start"),
 }
 _LONGEST_NAME = 190
+_BOUNCES = 4
+_IN_A_CONTAINER = 2
 _FOV = 50.0
 
 
@@ -40,12 +43,14 @@ def read(path: Path, imported: Imported) -> None:
         nodes = [node for node in tree.nodes.values() if node.kind in _KINDS]
         if len(nodes) > limits.EMITTERS:
             raise TooLargeError(f"it has {len(nodes):,} particle nodes; expected at most {limits.EMITTERS}")
-        _report_movers(tree, nodes)
-        groups = {"-3d": [n for n in nodes if not n.is_2d], "-2d": [n for n in nodes if n.is_2d]}
-        textures, surroundings = Textures(imported), Surroundings(tree)
+        groups = {
+            "-3d": [n for n in nodes if not n.is_2d],
+            "-2d": sorted(filter(lambda n: n.is_2d, nodes), key=tree.drawing_order),
+        }
+        textures, surroundings, animations = Textures(imported), Surroundings(tree), Animations(tree)
         for suffix, group in groups.items():
             name = file_stem(path.stem)[:50] + suffix * all(groups.values())
-            if emitters := _emitters(tree, group, imported, textures, surroundings):
+            if emitters := _emitters(tree, group, imported, textures, surroundings, animations):
                 with explained(str(path), Effect):
                     imported.effects.append(_effect(name, emitters))
     except (UnusableError, TooLargeError) as error:
@@ -60,18 +65,24 @@ def read(path: Path, imported: Imported) -> None:
 
 
 def _emitters(
-    tree: Tree, nodes: list[SceneNode], imported: Imported, textures: Textures, surroundings: Surroundings
+    tree: Tree,
+    nodes: list[SceneNode],
+    imported: Imported,
+    textures: Textures,
+    surroundings: Surroundings,
+    animations: Animations,
 ) -> list[tuple[Emitter, Draft]]:
     names, sources = _names(nodes), _sources(tree, nodes)
     drafts = {node: Draft(node, imported, textures, node in sources) for node in nodes}
     made: dict[SceneNode, Emitter] = {}
     for node in sorted(nodes, key=lambda node: len(_chain(sources, node))):
         source = sources.get(node)
+        _report_unknown_places(node)
         try:
             if source and source not in made:
                 raise EffectError(f"so is {source.name}, which sets it off")
             trigger = _trigger(drafts[source].process, names[source]) if source else None
-            made[node] = to_emitter(drafts[node], names[node], trigger, surroundings)
+            made[node] = to_emitter(drafts[node], names[node], trigger, surroundings, animations)
         except EffectError as error:
             node.own.note(f"it is left out: {str(error).splitlines()[0]}")
     return [(made[node], drafts[node]) for node in nodes if node in made]
@@ -81,12 +92,14 @@ def _names(nodes: list[SceneNode]) -> dict[SceneNode, str]:
     """Godot's names need differ only among siblings. A number goes after a repeated one."""
     wanted = {node.name for node in nodes}
     names: dict[SceneNode, str] = {}
+    taken, counts = set[str](), dict[str, int]()
     for node in nodes:
-        name, count = node.name[:_LONGEST_NAME], 1
-        while name in names.values() or (count > 1 and name in wanted):
-            count += 1
-            name = f"{node.name[:_LONGEST_NAME]} {count}"
+        name = stem = node.name[:_LONGEST_NAME]
+        while name in taken or (name != stem and name in wanted):
+            counts[stem] = counts.get(stem, 1) + 1
+            name = f"{stem} {counts[stem]}"
         names[node] = name
+        taken.add(name)
         if name != node.name:
             node.own.note(f"its emitter is named {name}")
     return names
@@ -120,51 +133,36 @@ def _trigger(process: Properties, source: str) -> dict[str, Any]:
     trigger = {"emitter": source, "keeps_velocity": process.flag("sub_emitter_keep_velocity")}
     if mode in _MOMENTS:
         moment, word = _MOMENTS[mode]
-        return trigger | {"on": moment, "count": process.number(f"sub_emitter_amount_at_{word}", 1)}
+        count = process.number(f"sub_emitter_amount_at_{word}", 1)
+        bounces = (
+            moment == "collision"
+            and process.number("collision_mode") == 1
+            and process.number("collision_bounce")
+        )
+        return trigger | {"on": moment, "count": count, "collisions": _BOUNCES if bounces else 1}
     if mode:
         process.note("sub_emitter_mode: constant emission is not supported; its sub-emitter emits nothing")
     return trigger | {"count": 0}
 
 
-def _report_movers(tree: Tree, nodes: list[SceneNode]) -> None:
-    animated: dict[SceneNode | None, set[str]] = {}
-    for player in tree.nodes.values():
-        if player.kind == "AnimationPlayer" and (
-            root := tree.at(player, player.own.raw("root_node") or "..")
-        ):
-            for path in _tracks(player.own.resource):
-                animated.setdefault(tree.at(root, path), set()).add(path.partition(":")[2] or "transform")
-    for node in nodes:
-        for each in node.lineage():
-            if each.kind.startswith("PathFollow"):
-                node.own.note(f"it stands still, rather than follow {each.name}")
-            if each in animated:
-                node.own.note(
-                    f"the animation of {each.name} is not played: {', '.join(sorted(animated[each]))}"
-                )
-
-
-def _tracks(player: Resource) -> set[str]:
-    """The paths that a player's embedded animations change."""
-    paths: set[str] = set()
-    for animation in _inside(player, "libraries"):
-        for each in _inside(animation, "_data"):
-            paths |= {
-                path for name, path in each.values.items() if name.endswith("/path") and isinstance(path, str)
-            }
-    return paths
-
-
-def _inside(owner: Resource, prefix: str) -> set[Resource]:
-    values = [value for name, value in owner.values.items() if name.startswith(prefix)]
-    items = [item for value in values for item in (value.values() if isinstance(value, dict) else [value])]
-    return {item for item in items if isinstance(item, Resource)}
+def _report_unknown_places(node: SceneNode) -> None:
+    for each in node.lineage():
+        values = each.own.resource.values
+        if values.get("layout_mode") == _IN_A_CONTAINER or "anchor_left" in values or "anchor_top" in values:
+            node.own.note(f"the place of {each.name} is unknown: the game's window decides it")
+        if each.parent and each.parent.place != each.place[:-1]:
+            node.own.note(f"the place of {each.place[-2]} is unknown: it is in a model or a missing scene")
 
 
 def _effect(name: str, parts: list[tuple[Emitter, Draft]]) -> Effect:
     is_2d, life = parts[0][1].is_2d, max(draft.life for _, draft in parts)
+    delays = [draft.fields["timing"]["delay"] for _, draft in parts]
     streams = [draft.life for each, draft in parts if each.timing.loop and not each.emission.bursts]
-    moment = 1.3 * max(streams) if streams else 0.3 * min(draft.life for _, draft in parts)
+    moment = (
+        max(delays) + 1.3 * max(streams)
+        if streams
+        else min(delays) + 0.3 * min(draft.life for _, draft in parts)
+    )
     stage = {
         "backdrop": {"kind": "plain"},
         "ground": None,
@@ -173,7 +171,10 @@ def _effect(name: str, parts: list[tuple[Emitter, Draft]]) -> Effect:
         "bloom": 0,
         "camera": _camera(np.array([place for _, draft in parts for place in draft.reach]), is_2d),
     }
-    fields = {"stage": stage, "preview": {"length": math.ceil(3 * life), "moment": round(moment, 2)}}
+    fields = {
+        "stage": stage,
+        "preview": {"length": math.ceil(max(delays) + 3 * life), "moment": round(moment, 2)},
+    }
     flat = {"pixels_per_metre": PIXELS_PER_METRE} if is_2d else None
     return Effect.model_validate(
         plain(fields) | {"name": name, "flat": flat, "emitters": [each for each, _ in parts]}

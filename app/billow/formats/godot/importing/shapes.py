@@ -23,6 +23,7 @@ vec3 spot = vec3(vec2(cos(around), sin(around)) * sqrt(1.0 - rise * rise), rise)
 _IN_A_TUBE = """float around = 6.2832 * random(1);
 float out_by = sqrt(mix(shape_hollow * shape_hollow, 1.0, random(2))) * mix(1.0, shape_top, random(3));
 vec3 spot = vec3(vec2(cos(around), sin(around)) * out_by, random(3) - 0.5);"""
+_IN_A_BOX = "vec3 spot = 2.0 * vec3(random(1), random(2), random(3)) - 1.0;"
 _PLACE = "\nposition += shape_x * spot.x + shape_y * spot.y + shape_z * spot.z;"
 
 
@@ -46,10 +47,7 @@ def _shape(draft: Draft, kind: float, axes: Floats) -> dict[str, Any]:
         return _ball(draft, kind, axes * draft.process.number("emission_sphere_radius", 1))
     if kind == _BOX:
         name = "emission_rect_extents" if draft.is_cpu and draft.is_2d else "emission_box_extents"
-        extents = np.linalg.norm(axes, axis=0) * np.abs(draft.process.vector(name, 1, 1, 1))
-        extents[2] *= not (draft.is_planar or draft.is_2d)
-        _reach(draft, np.diag(extents))
-        return {"kind": "box", **dict(zip(("width", "height", "depth"), 2 * extents, strict=True))}
+        return _box(draft, axes * draft.process.vector(name, 1, 1, 1))
     if kind in (_POINTS, _DIRECTED):
         return _points(draft, kind == _DIRECTED, axes)
     if kind == _RING:
@@ -59,14 +57,23 @@ def _shape(draft: Draft, kind: float, axes: Floats) -> dict[str, Any]:
     return _POINT
 
 
+def _box(draft: Draft, axes: Floats) -> dict[str, Any]:
+    axes[:, 2] *= not (draft.is_planar or draft.is_2d)
+    _reach(draft, axes)
+    extents = np.abs(axes.diagonal())
+    if np.abs(np.triu(axes, 1)).max() > 0.01 * extents.max():
+        return _coded(draft, _IN_A_BOX, axes)
+    return {"kind": "box", **dict(zip(("width", "height", "depth"), 2 * extents, strict=True))}
+
+
 def _ball(draft: Draft, kind: float, axes: Floats) -> dict[str, Any]:
     """Godot draws the distance from the centre evenly, which crowds the middle. So does a range of shells."""
     _reach(draft, axes)
-    radii = np.linalg.norm(axes, axis=0)[: 2 if draft.is_2d else 3]
+    radius = np.linalg.norm(axes[:, 0])
     # The others in 2D are balls seen from the front.
     is_native = draft.is_cpu and kind == _SPHERE if draft.is_2d else not draft.is_planar
-    if is_native and is_even(radii):
-        return {"kind": "sphere", "radius": [0, radii[0]] if kind == _SPHERE else radii[0], "hollow": 1}
+    if is_native and is_even(axes[:, : 2 if draft.is_2d else 3]):
+        return {"kind": "sphere", "radius": [0, radius] if kind == _SPHERE else radius, "hollow": 1}
     return _coded(draft, _ON_A_BALL, axes, shape_radius=[0, 1] if kind == _SPHERE else 1)
 
 
@@ -76,14 +83,15 @@ def _ring(draft: Draft, axes: Floats) -> dict[str, Any]:
         max(process.number("emission_ring_radius", 1), 0.001),
         process.number("emission_ring_height", 1),
     )
-    hollow = min(abs(process.number("emission_ring_inner_radius")) / radius, 1)
+    inner = process.number("emission_ring_inner_radius", 0.8 if draft.is_cpu and draft.is_2d else 0)
+    hollow = min(abs(inner) / radius, 1)
     slope = math.tan(math.radians(90 - process.number("emission_ring_cone_angle", 90)))
     axis = process.vector("emission_ring_axis", 0, 0, 1)
     axis = unit(axis) if axis.any() else np.array([0.0, 0.0, 1.0])
     axes = axes @ np.stack([*(radius * each for each in _across(axis)), height * axis], 1)
     _reach(draft, axes)
     radii = np.linalg.norm(axes[:, :2], axis=0)
-    if not slope and is_even(radii):
+    if not slope and is_even(axes[:, :2]):
         if draft.is_2d and abs(axis[2]) == 1:
             return {"kind": "sphere", "radius": radii[0], "hollow": hollow}
         if not (draft.is_2d or draft.is_planar or height) and abs(axis[1]) == 1:

@@ -5,12 +5,17 @@ from typing import Any
 import numpy as np
 
 from billow.formats.godot.importing import ramps
+from billow.formats.godot.importing.colors import Colors
 from billow.formats.godot.importing.draft import Draft
 from billow.formats.godot.importing.properties import Properties
+from billow.formats.godot.importing.textures import Picture
 from billow.model import limits
 from billow.model.curve import Floats
 
 _BLENDS = {0.0: "alpha", 1.0: "additive"}
+# Godot's usual backdrop. One sprite would match at a power of 2.2 over black, and of 1.5 over that.
+_BACKDROP_LEVEL = 0.3
+_FALLOFF = 1.7
 
 
 def add_blend(draft: Draft, material: Properties) -> None:
@@ -20,16 +25,26 @@ def add_blend(draft: Draft, material: Properties) -> None:
         draft.note("blend_mode: subtracting and premultiplied blending are not supported; it mixes instead")
 
 
+def match_soft_edges(draft: Draft, picture: Picture | None, colors: Colors, tint: Floats) -> None:
+    """Where Godot blends sRGB levels, a light sprite's faint parts show less than they do in linear light."""
+    if draft.settings.draws_in_light(draft.is_2d):
+        return
+    blend = draft.fields["look"]["blend"]
+    if blend == "additive":
+        draft.note("blend_mode: where particles pile up, they are slower to turn white than in Godot")
+    if picture and picture.is_soft:
+        levels = np.prod([factor[:, :3].mean(0) for factor in colors.factors], 0) * tint[:3] * picture.color
+        if blend == "additive" or (blend == "alpha" and levels.max() > _BACKDROP_LEVEL):
+            draft.run("pixel", "color.a = pow(max(color.a, 1e-9), edge_falloff);", edge_falloff=_FALLOFF)
+
+
 def add_sprite(
-    draft: Draft, owner: Properties, name: str, sheet: Properties | None, is_crisp: bool
+    draft: Draft, picture: Picture | None, has_texture: bool, sheet: Properties | None, is_crisp: bool
 ) -> Floats | None:
     """Returns the size of a frame, if there is a picture. `sheet` is the material that cuts it."""
-    picture = draft.textures.picture(owner, name)
     grid = np.ones(2, int)
     if not picture:
-        draft.fields["sprite"] = (
-            {"kind": "square"} if owner.raw(name) is None else {"kind": "disc", "soft_edge": 0.7}
-        )
+        draft.fields["sprite"] = {"kind": "disc", "soft_edge": 0.7} if has_texture else {"kind": "square"}
     else:
         sprite = {"kind": "texture", "file": picture.file, "alpha": "channel"}
         draft.fields["sprite"] = sprite | {"filter": "nearest" if is_crisp else "linear"}
@@ -111,6 +126,10 @@ def add_trail(draft: Draft, widths: Floats | None = None) -> bool:
     """Returns whether it has one."""
     has_trail = draft.own.flag("trail_enabled")
     if has_trail:
+        is_aligned = draft.process.flag("particle_flag_align_y") or draft.own.number("transform_align") > 1
+        draft.note("its trail runs out after a particle ends, where Godot's vanishes with it")
+        if not (is_aligned or draft.is_2d):
+            draft.note("its trail keeps its width, where Godot's narrows as it goes level")
         draft.fields["look"]["ribbon"] = {
             "length": min(max(draft.own.number("trail_lifetime", 0.3) / draft.pace, 0.001), 10),
             "width": ramps.fitted_curve(np.ones_like(ramps.LIFE) if widths is None else widths),

@@ -5,20 +5,26 @@ from typing import Any
 
 import numpy as np
 
+from billow.formats.godot.importing import ramps
 from billow.formats.godot.importing.draft import Draft
-from billow.formats.godot.importing.transforms import Pose, unit
+from billow.formats.godot.importing.transforms import Pose, rotation, unit
 from billow.formats.godot.importing.tree import SceneNode, Tree
 from billow.model.curve import Floats
 
 _MOST_COLLIDERS = 32
-_MOST_ATTRACTORS = 3
+_MOST_PARAMETERS = 32
 _HIDE_ON_CONTACT = 2
 _WALL_METRES = 0.01
-_ATTRACT = """vec3 to_{0} = attractor_{0} - position;
-float near_{0} = 1.0 - length(to_{0}) / attractor_radius_{0};
-if (near_{0} > 0.0) {{
-    velocity += to_{0} / max(length(to_{0}), 1e-6) * pow(near_{0}, attenuation_{0}) * attraction_{0} * dt;
-}}"""
+_TOUCH_METRES = 0.001
+# In these, # is the attractor's number.
+_TOWARD = "vec3 to_# = attractor_# - position;\nvec3 way_# = to_# / max(length(to_#), 1e-6);"
+_IN_A_BALL = "float near_# = 1.0 - length(to_#) / attractor_radius_#;"
+_IN_A_BOX = """vec3 out_# = abs(to_# * mat3(attractor_x_#, attractor_y_#, attractor_z_#));
+float near_# = 1.0 - max(out_#.x, max(out_#.y, out_#.z));"""
+_DIRECTED = "way_# = mix(way_#, attractor_way_#, directionality_#);\nway_# /= max(length(way_#), 1e-6);"
+_PULL = """if (near_# > 0.0) {
+    velocity += way_# * pow(near_#, attenuation_#) * attraction_# * dt;
+}"""
 
 
 @dataclass(frozen=True)
@@ -60,33 +66,74 @@ class Surroundings:
                 if usable
                 else "it has nothing to collide with"
             )
-        response = {
-            "bounce": np.clip(process.number("collision_bounce"), 0, 1),
+        bounce = min(max(process.number("collision_bounce"), 0), 1)
+        margin = abs(draft.own.number("collision_base_size", 1 if draft.is_2d else 0.01)) * draft.metres
+        response: dict[str, Any] = {
+            "bounce": bounce,
+            # Godot lets nothing bounce that lands slower than 2 / (1 + bounce).
+            "rest_speed": 2 * bounce / (1 + bounce) * draft.metres * draft.pace,
             "friction": np.clip(process.number("collision_friction"), 0, 1),
             "kills": mode == _HIDE_ON_CONTACT,
-            "margin": abs(draft.own.number("collision_base_size", 1 if draft.is_2d else 0.01)) * draft.metres,
+            "margin": margin * _mean_scale(draft) if process.flag("collision_use_scale") else margin,
         }
+        if usable and mode != _HIDE_ON_CONTACT:
+            if 0 < response["friction"] < 1:
+                draft.note("collision_friction: it slides otherwise: Godot takes that share at every step")
+            if any(_touches(collider, draft.pose.position, margin) for collider in usable):
+                draft.note(
+                    "it starts against a collider, which in Godot takes away its speed from that surface"
+                )
         draft.fields["colliders"] = [collider | response for collider in usable[:_MOST_COLLIDERS]]
 
     def _add_attractors(self, draft: Draft) -> None:
         if not draft.process.flag("attractor_interaction_enabled", True):
             return
         for index, thing in enumerate(_within_reach(draft, self._attractors)):
-            own = thing.node.own
-            if index >= _MOST_ATTRACTORS or "Sphere" not in own.kind or own.number("directionality"):
-                draft.note(
-                    f"{thing.node.name} does not pull it: only {_MOST_ATTRACTORS} undirected spheres can"
-                )
+            if "VectorField" in thing.node.kind:
+                draft.note(f"{thing.node.name} does not pull it: {thing.node.kind} is not supported")
                 continue
-            values = {
-                "attractor": thing.position,
-                "attractor_radius": max(thing.radius, 1e-6),
-                "attenuation": own.number("attenuation", 1),
-                "attraction": own.number("strength", 1) * draft.pace**2,
-            }
-            draft.run(
-                "step", _ATTRACT.format(index), **{f"{name}_{index}": each for name, each in values.items()}
-            )
+            statements, values = _attraction(draft, thing)
+            if len(draft.parameters) + len(values) > _MOST_PARAMETERS:
+                draft.note(f"{thing.node.name} and any farther attractors do not pull it: there are too many")
+                break
+            numbered = {f"{name}_{index}": each for name, each in values.items()}
+            draft.run("step", statements.replace("#", str(index)), **numbered)
+
+
+def _attraction(draft: Draft, thing: _Thing) -> tuple[str, dict[str, Any]]:
+    own, pose = thing.node.own, Pose.of(thing.node.transform(), is_2d=False)
+    values = {
+        "attractor": thing.position,
+        "attenuation": own.number("attenuation", 1),
+        "attraction": own.number("strength", 1) * draft.pace**2,
+    }
+    if is_ball := "Sphere" in own.kind:
+        values["attractor_radius"] = max(thing.radius, 1e-6)
+    else:
+        halves = np.maximum(np.abs(own.vector("size", 2, 2, 2)) * pose.scales / 2, 1e-6)
+        values |= {
+            f"attractor_{name}": axis for name, axis in zip("xyz", (pose.rotation / halves).T, strict=True)
+        }
+    if share := own.number("directionality"):
+        values |= {"directionality": share, "attractor_way": -pose.rotation[:, 2]}
+    lines = [_TOWARD, _IN_A_BALL if is_ball else _IN_A_BOX, *[_DIRECTED] * bool(share), _PULL]
+    return "\n".join(lines), values
+
+
+def _mean_scale(draft: Draft) -> float:
+    """A curve on each of many colliders would be more than an emitter can hold."""
+    curves = ramps.curves(draft.process, "scale_curve")
+    return float(
+        np.abs(draft.process.span("scale", 1)).mean() * (1 if curves is None else np.abs(curves).mean())
+    )
+
+
+def _touches(collider: dict[str, Any], place: Floats, margin: float) -> bool:
+    arm = place - collider["position"]
+    if collider["kind"] == "sphere":
+        return bool(np.linalg.norm(arm) - collider["radius"] < margin + _TOUCH_METRES)
+    beyond = np.abs(arm @ rotation(*np.radians(collider["rotation"]))) - np.divide(collider["size"], 2)
+    return bool(np.linalg.norm(beyond.clip(0, None)) < margin + _TOUCH_METRES)
 
 
 def _within_reach(draft: Draft, things: list[_Thing]) -> list[_Thing]:

@@ -39,6 +39,7 @@ _RADIAL, _SQUARE = 1, 2
 _REPEAT, _MIRROR = 1, 2
 # Gradients are smooth, so more pixels than this would show nothing more.
 _GRADIENT_SIDE = 256
+_SAMPLED_SIDE = 128
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,10 @@ class Picture:
     file: str
     size: Floats
     """Its width and height in Godot."""
+    color: Floats
+    """The mean of what shows."""
+    is_soft: bool
+    """Whether much of what shows is see-through."""
 
 
 class Textures:
@@ -53,21 +58,23 @@ class Textures:
 
     def __init__(self, imported: Imported) -> None:
         self._imported = imported
-        self._pictures: dict[Resource | Path, Picture] = {}
+        self._pictures: dict[tuple[Resource | Path, bool], Picture] = {}
         self._pixels_read = 0
 
-    def picture(self, owner: Properties, name: str) -> Picture | None:
+    def picture(self, owner: Properties, name: str, is_opaque: bool = False) -> Picture | None:
         """One that cannot be used is reported."""
         with owner.reporting(name):
             if (source := owner.raw(name)) is not None:
                 key = owner.project.find(source) if isinstance(source, Link) else source
                 if not isinstance(key, Path | Resource):
                     raise UnusableError("expected a texture that the scene defines")
-                if key not in self._pictures:
+                if (key, is_opaque) not in self._pictures:
                     pixels, size = self._pixels(owner, source, 0)
-                    stem = key.stem if isinstance(key, Path) else key.kind
-                    self._pictures[key] = Picture(self.keep(stem, pixels), size)
-                return self._pictures[key]
+                    if is_opaque:
+                        pixels = pixels | np.array([0, 0, 0, 255], np.uint8)
+                    file = self.keep(key.stem if isinstance(key, Path) else key.kind, pixels)
+                    self._pictures[key, is_opaque] = Picture(file, size, *_appearance(pixels))
+                return self._pictures[key, is_opaque]
         return None
 
     def keep(self, stem: str, pixels: Pixels) -> str:
@@ -104,6 +111,14 @@ class Textures:
                 f"its textures are too large; expected at most {limits.SCENE_PICTURE_PIXELS:,} pixels"
             )
         return pixels, np.array(pixels.shape[1::-1], float)
+
+
+def _appearance(pixels: Pixels) -> tuple[Floats, bool]:
+    rows, columns = (1 + side // _SAMPLED_SIDE for side in pixels.shape[:2])
+    samples = pixels[::rows, ::columns].reshape(-1, 4) / 255
+    alpha = samples[:, 3]
+    is_soft = np.count_nonzero((alpha > 0) & (alpha < 0.9)) > 0.25 * np.count_nonzero(alpha)
+    return alpha @ samples[:, :3] / max(alpha.sum(), 1e-9), bool(is_soft)
 
 
 def embedded_image(texture: Properties) -> Floats:
@@ -144,7 +159,6 @@ def _region(atlas: Properties, pixels: Pixels, size: Floats) -> Pixels:
 
 
 def _gradient(texture: Properties) -> tuple[Pixels, Floats]:
-    texture.ignore("use_hdr")
     is_strip = texture.kind == "GradientTexture1D"
     size = np.array(
         [texture.number("width", 256 if is_strip else 64), texture.number("height", 1 if is_strip else 64)]
@@ -167,4 +181,6 @@ def _gradient(texture: Properties) -> tuple[Pixels, Floats]:
     shares = shares % 1 if repeat == _REPEAT else 1 - np.abs(shares % 2 - 1) if repeat == _MIRROR else shares
     if (colors := ramps.gradient(texture, "gradient", shares.clip(0, 1))) is None:
         raise UnusableError("the texture has no gradient")
+    if texture.flag("use_hdr") and colors.max() > 1:
+        texture.note("its texture's colours go no further than white")
     return eight_bits(colors.clip(0, 1)), size

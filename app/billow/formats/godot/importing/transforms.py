@@ -21,13 +21,15 @@ def local_transform(node: Properties, is_2d: bool) -> Floats:
         matrix[:3, :3], matrix[:3, 3] = numbers[:9].reshape(3, 3), numbers[9:]
     else:
         turn = [0, 0, node.number("rotation")] if is_2d else node.vector("rotation", 0, 0, 0)
-        matrix[:3, :3] = _rotation(*turn) * node.vector("scale", 1, 1, 1)
+        matrix[:3, :3] = rotation(*turn) * node.vector("scale", 1, 1, 1)
+        if skew := node.number("skew"):
+            matrix[:3, 1] = rotation(0, 0, skew) @ matrix[:3, 1]
         # A Control keeps its place as offsets.
         matrix[:3, 3] = node.vector("position", node.number("offset_left"), node.number("offset_top"), 0)
     return matrix
 
 
-def _rotation(x: float, y: float, z: float) -> Floats:
+def rotation(x: float, y: float, z: float) -> Floats:
     (cx, cy, cz), (sx, sy, sz) = np.cos([x, y, z]), np.sin([x, y, z])
     about_y = np.array([[cy, 0, sy], [0, 1, 0], [-sy, 0, cy]])
     return np.asarray(
@@ -84,5 +86,7 @@ class Pose:
         return np.degrees([x, math.atan2(m[0, 2], m[2, 2]), math.atan2(m[1, 0], m[1, 1])])
 
 
-def is_even(scales: Floats) -> bool:
-    return bool(np.ptp(scales) <= 0.01 * np.abs(scales).max())
+def is_even(axes: Floats) -> bool:
+    """Whether the columns are alike in length and square to each other, so that a ball stays a ball."""
+    stretches = np.linalg.svd(axes, compute_uv=False)
+    return bool(np.ptp(stretches) <= 0.01 * stretches.max())
