@@ -93,6 +93,11 @@ def _uses(effect: Effect, section: str, name: str) -> list[Address]:
     return [address for address, used, _ in references(effect, section.removesuffix("s")) if used == name]
 
 
+def owner(root: Any, address: Address) -> Any:
+    """The node that has the field at `address`. In a dial that is its value, not the number it came to."""
+    return _opened(get(root, address[:-1]))
+
+
 def _opened(part: Any) -> Any:
     """An address that goes on past a number is inside a dial."""
     return as_value(part) if isinstance(part, int | float) else part

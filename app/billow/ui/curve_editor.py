@@ -229,7 +229,7 @@ class CurveEditor(QWidget):
     def _remove_curve(self) -> None:
         """One that its owner cannot do without becomes level."""
         if address := self.tabs.address:
-            owner = type(self._document.get(address[:-1]))
+            owner = type(edit.owner(self._document.effect, address))
             optional = NoneType in members(owner.model_fields[address[-1]].annotation)
             self._document.set(address, None if optional else Curve())
 
