@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QApplication, QLineEdit, QProgressBar, QPushButton, QSizePolicy, QWidget
 
 from billow.formats import assets
+from billow.formats.atomic import writing
 from billow.model.effect import Effect
 from billow.model.errors import EffectError
 from billow.ui import dialogs, theme, widgets
@@ -106,7 +107,8 @@ class Output(QWidget):
         if typing := QApplication.focusWidget():
             typing.clearFocus()
         try:
-            order = self._order(path := self.path)
+            with writing(path := self.path):
+                order = self._order(path)
             others = [file for file in order.files if assets.stamp(file) not in ((), self._own.get(file))]
             if others and not dialogs.may_replace(self, others):
                 return
