@@ -137,3 +137,13 @@ def test_export_asks_before_it_copies_a_picture_from_elsewhere(user, tmp_path, m
     user.document.path, user.chosen_file = tmp_path / "downloads" / "a.json", tmp_path / "out.json"
     user.press("Ctrl+E")
     assert asked == [photo] and not user.chosen_file.exists()
+
+
+def test_a_jump_through_the_history_is_one_change(user):
+    seen = []
+    for seed in range(2, 9):
+        user.document.set(("seed",), seed)
+    user.document.changed.connect(lambda: seen.append(user.effect.seed))
+    user.document.history.setIndex(1)
+    user.document.history.setIndex(6)
+    assert seen == [2, 7]

@@ -1,0 +1,105 @@
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+from collections import Counter
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+import billow
+from billow.ui import places
+from billow.ui.autosave import Copy
+from tests.hard_use.size import SEED, sized
+from tests.helpers import effect, emitter
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs signals")
+# About as many as one autosave and one save run.
+LINES = 210
+
+
+@contextmanager
+def editor(file, lines, last_seed):
+    command = [sys.executable, Path(__file__).with_name("doomed_editor.py"), file, str(lines)]
+    environment = os.environ | {"LAST_SEED": str(last_seed)}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def read_until(process, word):
+    said = []
+    for line in process.stdout:
+        said.append(line.split())
+        if said[-1][0] == word:
+            return said
+    raise AssertionError(f"the editor ended after {said}")
+
+
+def drafts_in(folder):
+    return list(folder.rglob(".billow-*"))
+
+
+def freeze(process):
+    process.send_signal(signal.SIGSTOP)
+    os.waitpid(process.pid, os.WUNTRACED)
+
+
+def freeze_in_a_write(process, dice, folder):
+    freeze(process)
+    while not drafts_in(folder):
+        process.send_signal(signal.SIGCONT)
+        time.sleep(dice.uniform(0, 0.003))
+        freeze(process)
+
+
+def check_start(said, saved, autosaved):
+    """Of the editor after a kill."""
+    shown = next(int(words[1]) for words in said if words[0] == "shows")
+    assert (["offers"] in said, shown) == (bool(autosaved), autosaved or saved)
+
+
+def test_killed_editors_damage_nothing_and_their_work_is_offered(home):
+    """Half are killed at a random line of the code that writes, and half at a random moment of a write."""
+    dice, tally, file, stops = random.Random(SEED), Counter(), home / "mine.json", set()
+    home.mkdir()
+    billow.save(first := effect(emitter(count=3)), file)
+    saved, autosaved, begun = first.seed, None, first.seed
+    for kill in range(sized(2, 100)):
+        lines = dice.randint(1, LINES) if kill % 2 else 0
+        with editor(file, lines, begun) as process:
+            said = read_until(process, "ready")
+            assert said[-1] == ["ready"], "the last editor's drafts are still there"
+            if lines:
+                said += read_until(process, "at")
+                stops.add(said[-1][1])
+            else:
+                time.sleep(dice.uniform(0, 0.02))
+                freeze_in_a_write(process, dice, home)
+            process.kill()
+            said += [line.split() for line in process.stdout]
+        assert process.returncode == -signal.SIGKILL
+        check_start(said, saved, autosaved)
+
+        steps = [(words[0], words[1], int(words[2])) for words in said if words[0] in ("begins", "ends")]
+        last, kind, begun = steps[-1]
+        assert last == "begins"
+        ended = {name: seed for step, name, seed in steps if step == "ends"}
+        on_disk, copies = billow.load(file), [Copy(each).read() for each in places.autosaves().glob("*.json")]
+        saved, autosaved = on_disk.seed, copies[0].effect.seed if copies else None
+        assert on_disk == first.model_copy(update={"seed": saved}) and len(copies) <= 1
+        assert saved in (ended["save"], begun) and max(saved, autosaved or 0) >= max(ended.values())
+        assert not autosaved or autosaved > ended["save"], "older work than was saved would be offered"
+        tally.update({f"in {kind}": 1, "left drafts": bool(drafts_in(home)), "left work": bool(copies)})
+
+    with editor(file, -1, begun) as process:
+        check_start([line.split() for line in process.stdout], saved, autosaved)
+        assert process.wait() == 0
+    assert {path.name for path in home.rglob("*") if path.is_file()} == {"mine.json", "settings.ini"}
+    assert tally["left drafts"]
+    print(f"{dict(tally)}, {len(stops)} different lines")
