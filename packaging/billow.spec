@@ -26,11 +26,7 @@ found = Analysis(
         *collect_data_files("billow"),
         (str(FONTS / "materialdesignicons6-*"), "qtawesome/fonts"),
         # Billow asks for their versions, or where they are.
-        *(
-            file
-            for name in ("billow", "numpy", "Pillow", "qtawesome", "scipy")
-            for file in copy_metadata(name)
-        ),
+        *copy_metadata("billow", recursive=True),
     ],
     excludes=UNUSED_MODULES,
     # Thumbnails are kept under a hash of the source, and the log quotes it.

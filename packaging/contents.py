@@ -20,7 +20,7 @@ UNUSED_MODULES = [
     *("curses", "sqlite3", "tkinter", "setuptools", "pkg_resources", "qtawesome", "OpenGL.Tk"),
     *("PySide6.QtDBus", "PySide6.QtTest", "PySide6.QtUiTools", "pyqtgraph.examples", "pyqtgraph.opengl"),
     *("PIL.AvifImagePlugin", "PIL._avif", "PIL._imagingcms", "PIL._imagingft", "pydantic.mypy"),
-    # SciPy's own imports lead to these, and trimesh does without them.
+    # SciPy imports these only inside functions that Billow does not call.
     *(f"scipy.{name}" for name in ("integrate", "interpolate", "io", "optimize", "signal", "stats")),
 ]
 _UNUSED_FILES = [

@@ -7,6 +7,7 @@ what Billow wrote, stay in FOLDER.
 """
 
 import argparse
+import signal
 import sys
 from pathlib import Path
 
@@ -24,6 +25,8 @@ def main() -> None:
     given = parser.parse_args()
     if given.folder.exists() or not given.command:
         parser.error("expected a folder that does not exist yet, and a command")
+    # So that the editor and its screen are ended too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     install = Install(given.command, given.folder.resolve())
     install.folder.mkdir(parents=True)
     for part in [given.only] if given.only else PARTS:

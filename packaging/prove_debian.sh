@@ -39,7 +39,7 @@ if [ "$proof" = bundle ]; then
     add libgl1 libegl1 libgl1-mesa-dri
     prove commands /opt/billow/billow
     # Every desktop has these. The second brings a font.
-    add libdbus-1-3 libfontconfig1 libglib2.0-0
+    add libdbus-1-3 libfontconfig1 libglib2.0-0 libsm6
     prove editor /opt/billow/billow
     if inside sh -c 'command -v python3'; then
         echo "The root has a Python, so this proves nothing." >&2 && exit 1

@@ -29,6 +29,9 @@ def start() -> QApplication:
     os.environ.setdefault("QT_QPA_UPDATE_IDLE_TIME", "0")
     QSurfaceFormat.setDefaultFormat(surface_format())
     application = QApplication(["billow"])
+    # Some builds of Qt fall back on this, and the editor would run for ever with nothing to see.
+    if application.platformName() == "offscreen" and not os.getenv("QT_QPA_PLATFORM"):
+        raise BillowError("Qt cannot use the display. QT_DEBUG_PLUGINS=1 shows whether it lacks a library.")
     application.setApplicationName("Billow")
     application.setOrganizationName("Billow")
     theme.apply(application)
