@@ -100,7 +100,7 @@ class Renderer:
             picture, scene = self.pixel_art(simulation, art, shot)
             box = shot.placing.box(art, surface.width, surface.height)
             view = widened(scene.setting.view, box, surface.width, surface.height)
-            backdrop = scene.stage.backdrop if scene.stage else None
+            backdrop = simulation.stage_now(shot.stage).backdrop if shot.stage else None
             self._pixels.show(picture, surface, box, view, backdrop, scene.light, shot.linear)
             return view
         scene = self.scene(simulation, surface.width, surface.height, shot, unseen)
