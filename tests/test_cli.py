@@ -182,3 +182,8 @@ def test_a_stop_that_a_library_turns_into_an_error_is_still_a_stop():
             signal.raise_signal(signal.SIGTERM)
         except KeyboardInterrupt:
             raise TypeError from None
+
+
+def test_an_export_makes_its_folder(tmp_path):
+    assert run("export fog-bank --to json -o new/er/a.json").exit_code == 0
+    assert billow.load(tmp_path / "new" / "er" / "a.json") == billow.load("fog-bank")

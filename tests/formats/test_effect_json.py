@@ -160,3 +160,12 @@ def test_defaults_that_files_leave_out_still_mean_the_same():
         ((0, 1, 0), "birth"),
         ((1, 1, 1), "birth"),
     ]
+
+
+@pytest.mark.parametrize("path", [None, 3, b"a.json", "a\0.json"])
+def test_what_is_not_a_path(path, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(billow.EffectError):
+        billow.load(path)
+    with pytest.raises(billow.EffectError):
+        billow.save(effect(), path)

@@ -16,6 +16,7 @@ from billow.model import limits
 from billow.model.backdrops import PictureBackdrop
 from billow.model.props import FileProp, StockModel, StockProp
 from billow.model.stage import Ground, GroundPicture, Stage
+from tests.hard_use import models
 
 POINTS = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
 GREY = [188, 188, 188]
@@ -277,3 +278,12 @@ def test_the_stock_files_are_what_their_script_makes(monkeypatch):
     monkeypatch.syspath_prepend(paths.RESOURCES)
     for name, text in runpy.run_path(str(paths.RESOURCES / "make_props.py"))["texts"]().items():
         assert (paths.RESOURCES / name).read_text() == text, f"run resources/make_props.py for {name}"
+
+
+def test_a_gltf_strip_with_a_sparse_corner_under_a_turned_parent(tmp_path):
+    header = models.gltf()
+    header["nodes"][0] = {"children": [1], "rotation": [0, 0.5**0.5, 0, 0.5**0.5], "translation": [5, 0, 0]}
+    model = read(tmp_path / "a.gltf", json.dumps(header))
+    square = [[(5, 0, 0), (5, 0, -1), (5, 1, 0)], [(5, 1, -1), (5, 1, 0), (5, 0, -1)]]
+    assert np.allclose(model.triangles, square) and np.allclose(model.normals, (1, 0, 0))
+    assert first_colors(model) == [[255, 165, 0]] * 2

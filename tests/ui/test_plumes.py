@@ -1,7 +1,14 @@
+import gc
+import signal
+from unittest.mock import Mock
+
 import pytest
+from click.testing import CliRunner
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from billow.cli import main
+from billow.ui import application
 from billow.ui.smokescreen import exporting
 from billow.ui.smokescreen.chooser import Chooser
 from tests.plumes.game import Game, node, part
@@ -75,3 +82,13 @@ def test_the_advice_panel_lists_the_slips_of_a_config(user, game):
     assert row.heading.text() == "engine.cfg, line 12, as imported"
     assert "did you mean 'emission'" in row.reason.text()
     assert row.button.isHidden()
+
+
+def test_the_command_line_opens_a_config(user, game, monkeypatch):
+    game.open(part(node()))
+    monkeypatch.setattr(application, "start", Mock)
+    monkeypatch.setattr(application, "open_window", lambda *_: Mock(files=user.window.files))
+    monkeypatch.setattr(gc, "disable", Mock())
+    monkeypatch.setattr(signal, "signal", Mock())
+    assert CliRunner().invoke(main, [str(game.config)]).exit_code == 0
+    assert (user.effect.name, user.document.path) == ("running", None)

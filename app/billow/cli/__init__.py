@@ -31,6 +31,10 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except BillowError as error:
             raise click.ClickException(str(error)) from None
+        except MemoryError:
+            raise click.ClickException(
+                "not enough memory; use fewer particles, or smaller pictures"
+            ) from None
 
 
 @click.group(

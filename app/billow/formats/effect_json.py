@@ -41,7 +41,7 @@ def save(effect: Effect, path: str | os.PathLike[str]) -> None:
     """Writes an effect file atomically. Raises EffectError."""
     if not isinstance(effect, Effect):
         raise EffectError(f"expected an effect, as billow.load() returns, got {shorten(effect)}")
-    if not isinstance(path, str | os.PathLike):
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise EffectError(f"expected a path, got {shorten(path)}")
     write_atomically(Path(path), encoded(effect, Path(path)))
 

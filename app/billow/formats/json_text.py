@@ -3,6 +3,7 @@
 import json
 import os
 import stat
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -32,7 +33,7 @@ def read_json(path: Path) -> Any:
 def parse_json(content: bytes, repeats: bool = False) -> Any:
     """Raises EffectError. `repeats` lets a field be given twice."""
     try:
-        return json.loads(content, object_pairs_hook=None if repeats else _refuse_repeats)
+        return _shallow(json.loads(content, object_pairs_hook=None if repeats else _refuse_repeats))
     except json.JSONDecodeError as error:
         problem = f"line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}"
         problem += BACKSLASH_HINT * ("escape" in error.msg)
@@ -40,12 +41,21 @@ def parse_json(content: bytes, repeats: bool = False) -> Any:
         line = error.object.count(b"\n", 0, error.start) + 1
         problem = f"line {line}: not readable as text; expected JSON saved as UTF-8"
     except RecursionError:
-        problem = "nested too deeply"
+        problem = f"nested too deeply; expected at most {limits.NESTING} levels"
     except EffectError:
         raise
     except ValueError:
         problem = "a number in it has too many digits"
     raise EffectError(problem)
+
+
+def _shallow(data: Any) -> Any:
+    level: list[Any] = [[data]]
+    for _ in range(limits.NESTING + 1):
+        parts = chain.from_iterable(part.values() if isinstance(part, dict) else part for part in level)
+        if not (level := [part for part in parts if isinstance(part, (dict, list))]):
+            return data
+    raise RecursionError
 
 
 def _open_file_or_pipe(path: str, flags: int) -> int:

@@ -11,6 +11,7 @@ from mapbox_earcut import triangulate_float64
 
 from billow.formats import mtl
 from billow.formats.surface import PLAIN_GREY, Finish, Indices, Surface, Use
+from billow.model import limits
 from billow.model.color_space import to_linear
 from billow.model.curve import Floats
 from billow.model.errors import EffectError
@@ -126,6 +127,8 @@ def _parse(path: Path, text: str, colored: bool, textured: bool) -> _Contents:
             expected = {"v": "three numbers", "vt": "two numbers"}.get(kind, "the numbers of vertices")
             raise EffectError(f"{path}: line {number}: expected {expected}") from None
     places = np.array(points).reshape(-1, 3)
+    # Faces with such a corner are left out later. Until then, NaN cannot overflow.
+    places[np.abs(places) >= limits.NUMBER] = np.nan
     try:
         named = places[wrapping.points] if textured else places
         parts = [part for rows in faces.values() for part in _triangles(named, np.array(rows, np.intp))]

@@ -13,6 +13,8 @@ from pydantic_core import ErrorDetails
 from billow.model.annotations import bare, kind_of, members
 
 _MOST_LISTED = 10
+# Pydantic describes all of its errors or none, at over a kilobyte each.
+_MOST_READ = 20_000
 # By the start of the name of pydantic's error.
 _EXPECTED = {
     ("model_", "dict_"): "an object in { }",
@@ -98,6 +100,8 @@ def explained(source: str = "", root: object = None) -> Iterator[None]:
         yield
     except ValidationError as error:
         prefix = f"{source}: " if source else ""
+        if error.error_count() > _MOST_READ:
+            raise EffectError(f"{prefix}{error.error_count():,} values in it are wrong") from None
         # A list whose only item is at fault is also reported as too short, which would mislead.
         problems = [p for p in error.errors() if p["type"] != "too_short" or not p["input"]] or error.errors()
         lines = [prefix + _describe(problem, root) for problem in problems[:_MOST_LISTED]]

@@ -1,6 +1,7 @@
 """Sizes that Billow refuses to go beyond. docs/effects.md lists them for users."""
 
 FILE_BYTES = 16 * 2**20
+NESTING = 64
 EMITTERS = 256
 INPUTS = 256
 PARTICLES = 8_000_000

@@ -11,10 +11,11 @@ from billow.formats.smokescreen.files.config import parse_config
 from billow.formats.smokescreen.files.mu import parse_mu
 from billow.model import limits
 from billow.model.errors import EffectError
+from tests.hard_use.size import sized
 from tests.plumes.files.samples import DEFAULTS, ENGINE, TEMPLATE, cached_part, newer_model, write
 from tests.plumes.game import model
 
-ROUNDS = 400
+ROUNDS = sized(400, 5000)
 SCRAPS = [
     *(bytes([each]) for each in b"{}=[]$#@%&+!|*,:/^?~ \n\r\0\xff"),
     *b"// ../ ,* ,-1 [1] [*] :HAS[ :NEEDS[x] :FINAL 1e999 nan 99999999999 MM_PATCH_LOOP{} #../size{}".split(),
