@@ -21,3 +21,11 @@ def renderer(request):
 def godot(renderer):
     """`runner.run`, on machines that have the engine."""
     return partial(runner.run, renderer=renderer)
+
+
+@pytest.fixture(scope="session")
+def native(godot, renderer):
+    """`godot`, for tests that need the editor or would take minutes in a browser."""
+    if renderer == "web":
+        pytest.skip("set BILLOW_RENDERERS=native")
+    return godot

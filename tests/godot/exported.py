@@ -12,7 +12,7 @@ from billow.model.flattening import own_camera
 
 # Without a GPU, compiling shaders takes most of a run.
 PATIENCE = 600
-_SCRIPTS = Path(__file__).parent / "export_scripts"
+SCRIPTS = Path(__file__).parent / "export_scripts"
 _SCENE = """[gd_scene format=3]
 [ext_resource type="Script" path="main.gd" id="1"]
 [node name="Main" type="Node"]
@@ -25,15 +25,15 @@ environment/defaults/default_clear_color=Color(0, 0, 0, 1)
 
 def project(folder, script, job):
     """A project whose scene runs one of export_scripts/, which can read `job`."""
-    (folder / "main.gd").write_text((_SCRIPTS / script).read_text())
+    (folder / "main.gd").write_text((SCRIPTS / script).read_text())
     (folder / "main.tscn").write_text(_SCENE)
     (folder / "project.godot").write_text(_SETTINGS)
     (folder / "job.json").write_text(json.dumps(job))
 
 
-def placed(effect, folder, name, **options):
+def placed(effect, folder, name):
     """Exports it deep in a project, and returns its scene's path there."""
-    scene = export_godot(effect, folder / "some where" / name, **options).scene
+    scene = export_godot(effect, folder / "some where" / name).scene
     return "res://" + scene.relative_to(folder).as_posix()
 
 
@@ -43,15 +43,23 @@ def unlit(effect):
     )
 
 
-def gallery(godot, folder, shows, *, side, columns, frames, fps, shots):
-    """Plays each (effect, camera, options) in a square of its own. Returns the run, and each one's shots."""
+def lighter(effect):
+    """A million particles would take minutes without a GPU."""
+    if "particle_count" not in effect.knobs:
+        return effect
+    return edit.replace(effect, ("inputs", list(effect.knobs).index("particle_count"), "value"), 30_000)
+
+
+def gallery(godot, folder, shows, *, side, columns, frames, fps, shots, prepare=None):
+    """Plays each (effect, options for gallery.gd) in a square. Returns the run, and each one's shots."""
     cells = [
         {
-            "scene": placed(effect, folder, str(n), **options),
+            "scene": options.get("scene") or placed(effect, folder, str(n)),
             "emitters": list(effect.layers),
-            **(camera or own_camera(effect)).model_dump(),
+            **own_camera(effect).model_dump(),
+            **options,
         }
-        for n, (effect, camera, options) in enumerate(shows)
+        for n, (effect, options) in enumerate(shows)
     ]
     project(folder, "gallery.gd", {"cells": cells, "side": side, "columns": columns})
     rows = -(-len(cells) // columns)
@@ -64,17 +72,18 @@ def gallery(godot, folder, shows, *, side, columns, frames, fps, shots):
         shots=shots,
         image_loader=False,
         timeout=PATIENCE,
+        prepare=prepare,
     )
     pictures = np.stack([run.pictures[frame] for frame in shots]).reshape(-1, rows, side, columns, side, 3)
     return run, [pictures[:, n // columns, :, n % columns] for n in range(len(cells))]
 
 
-def in_billow(effect, camera, side, times):
+def in_billow(effect, camera, side, times, stage="none"):
     with billow.Player(effect) as player:
         pictures = []
         for time in times:
             player.seek(time)
-            pictures.append(player.image(side, side, camera=camera, stage="none", quality="full"))
+            pictures.append(player.image(side, side, camera=camera, stage=stage, quality="full"))
     return np.stack(pictures)
 
 
@@ -85,3 +94,21 @@ def agreement(ours, theirs):
     either = first | second
     means = ours[either].mean(0), theirs[either].mean(0)
     return (first & second).sum() / either.sum(), float(np.abs(means[1] / means[0] - 1).max())
+
+
+def still(name, inputs=(), **emitter):
+    """One particle, in front of the default camera."""
+    own = {
+        "emission": {"rate": 0, "bursts": [{"count": 1}]},
+        "shape": {"kind": "point"},
+        "launch": {"speed": 0},
+        "timing": {"loop": False},
+    }
+    placed = {
+        "name": name,
+        "placement": {"position": [0.5, 2.5, 0]},
+        "sprite": {"kind": "star"},
+        **own,
+        **emitter,
+    }
+    return billow.Effect.model_validate({"name": name, "inputs": inputs, "emitters": [placed]})

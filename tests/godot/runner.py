@@ -64,6 +64,8 @@ binary_format/embed_pck=false
 """
 # What a machine without a screen or a GPU says of any project.
 _ABOUT_THE_MACHINE = re.compile("Could not set V-Sync mode")
+# Xvfb and the engine may have different versions of Mesa, which crash if they share a shader cache.
+_ON_XVFB = ["xvfb-run", "-a", "env", f"MESA_SHADER_CACHE_DIR={Path(__file__).parents[2]}/.pytest_cache"]
 _BROWSER_FLAGS = [
     "--headless",
     "--disable-gpu",
@@ -145,14 +147,13 @@ def run(
 
 def engine(folder, *arguments, timeout=110):
     """Runs the native engine in a folder, on a screen of its own where Xvfb is at hand."""
-    unseen = ["xvfb-run", "-a"] if "--headless" not in arguments and shutil.which("xvfb-run") else []
+    unseen = _ON_XVFB if "--headless" not in arguments and shutil.which("xvfb-run") else []
     result = Run()
     with tempfile.TemporaryDirectory() as home:
-        own_settings = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME"), home)
         process = subprocess.Popen(
             [*unseen, NATIVE, *arguments],
             cwd=folder,
-            env=os.environ | own_settings,
+            env=os.environ | {"XDG_CONFIG_HOME": home},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
@@ -167,7 +168,7 @@ def engine(folder, *arguments, timeout=110):
         finally:
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)
-        lines = re.sub(r"\x1b\[[\d;]*m", "", process.communicate()[0]).splitlines()
+        lines = re.sub(r"\x1b\[[\d;]*m", "", process.communicate()[0]).split("\n")
     result.log = [line for line in lines if not _ABOUT_THE_MACHINE.search(line)]
     return result
 

@@ -104,12 +104,47 @@ RARE = effect_of(
         "look": {"blend": "multiply", "ribbon": {"through": "particles"}, "order": "height"},
         "material": {"toon": {}, "textures": [{"mode": "add"}, {"mode": "multiply"}]},
     },
+    # It hands the most from its vertices to its pixels.
+    {
+        "look": {"lit": True, "heat": {}, "mesh": {"kind": "cube"}},
+        "material": {
+            "distortion": {},
+            "erosion": {"edge_width": 0.1},
+            "textures": [{"mode": "add"}, {"mode": "multiply"}],
+        },
+    },
     stage={"lamps": [{"kind": "spot", "follow": "e0"}, {"kind": "point", "follow": "e1"}]},
 )
-SCHEDULES = {name: billow.load(name) for name in billow.presets()} | {"varied": VARIED}
+SCHEDULES = {name: exported.lighter(billow.load(name)) for name in billow.presets()} | {"varied": VARIED}
+CROWDED = effect_of({"emission": {"rate": 1000}, "launch": {"life": 600}})
+TIMED = effect_of(
+    {"emission": {"rate": {"base": 20, "drivers": [{"input": "k"}]}}},
+    inputs=[{"kind": "number", "name": "k", "value": 1}],
+    events=[{"kind": "set", "time": 0.5, "inputs": {"k": 0}}],
+)
+WALKING = effect_of(
+    {"emission": {"rate": 0, "puff_count": 3}, "placement": {"path": {"points": [[0, 0, 0], [9, 0, 0]]}}},
+    events=[{"kind": "puff", "time": 0.5}],
+)
 IDLE = {"set": {"autoplay": False}}
+GROWING = [[n, "set", ['"scale"', f"Vector3({n}, {n}, {n})"]] for n in (1, 2, 3)]
 GAMES = {
     "trail": (STEADY, {"speed": 30, "fps": 8, "frames": 8}),
+    "ticks slower": (STEADY, {"speed": 30, "fps": 24, "ticks": 10, "frames": 26}),
+    "ticks faster": (STEADY, {"speed": 30, "fps": 7, "ticks": 10, "frames": 8}),
+    "grown": (DUST, {"actions": [[0, "set", ['"position"', "Vector3(100, 0, 0)"]], *GROWING]}),
+    "mirrored": (STEADY, {"actions": [[1, "set", ['"scale"', "Vector3(-1, 1, 1)"]]]}),
+    "mirrored in 2d": (
+        STEADY.model_copy(update={"flat": Flat()}),
+        {"actions": [[1, "set", ['"scale"', "Vector2(-1, 1)"]]]},
+    ),
+    "shrunk away": (STEADY, {"actions": [[1, "set", ['"scale"', "Vector3(0, 0, 0)"]]]}),
+    "crowded": (CROWDED, {"frames": 1}),
+    "timed": (TIMED, {}),
+    "timed again": (TIMED, {"actions": [[20, "play", []]]}),
+    "timed and held": (TIMED, {"set": {"k": 1.0}}),
+    "walking": (WALKING, {}),
+    "walking the demo": (WALKING, {"set": {"demo_path": True}}),
     "sand": (DUST, {"speed": 10, "set": {"surface": "sand"}}),
     "rock": (DUST, {"speed": 10, "set": {"surface": "rock"}}),
     "parked": (DUST, {}),
@@ -165,10 +200,36 @@ def test_births_are_billows(played, name):
         assert all(abs(times[id_] - theirs[id_]) < slack for id_ in times.keys() - late), emitter.name
 
 
-def test_a_moved_node_leaves_an_even_trail(played):
-    gaps = np.diff(births(played["trail"])[3:, 2])
+@pytest.mark.parametrize("game", ["trail", "ticks slower", "ticks faster"])
+def test_a_moved_node_leaves_an_even_trail(played, game):
+    gaps = np.diff(births(played[game])[3:, 2])
     assert len(gaps) > 10
     assert gaps == pytest.approx(30 / 20, abs=1e-3)
+
+
+def test_scaling_is_not_motion(played):
+    assert len(births(played["grown"])) == 0
+
+
+@pytest.mark.parametrize("game", ["mirrored", "mirrored in 2d"])
+def test_a_mirrored_node_stays_upright(played, game):
+    assert played[game]["axes"] == pytest.approx([-1, 1])
+
+
+def test_a_node_without_size_plays_on(played):
+    assert births(played["shrunk away"])[:, 2:].tolist() == [[0, 0, 0]] * 30
+
+
+def test_more_than_a_node_holds_are_thinned_evenly(played):
+    assert births(played["crowded"])[:, 0].tolist() == list(range(0, 50, 3))
+
+
+def test_an_event_sets_an_input_until_the_next_play_unless_the_game_has(played):
+    assert [len(births(played[game])) for game in ("timed", "timed again", "timed and held")] == [10, 20, 30]
+
+
+def test_puffs_along_a_path_belong_to_the_demo(played):
+    assert [len(births(played[game])) for game in ("walking", "walking the demo")] == [0, 3]
 
 
 def test_dust_is_laid_by_distance_and_surface(played):

@@ -81,6 +81,15 @@ def test_a_strangers_file_stops_the_export(tmp_path):
     assert contents(tmp_path) == {tmp_path / "chimney_smoke.gd": b"mine"}
 
 
+def test_another_effect_with_the_same_file_name_stops_the_export(tmp_path):
+    for name in ("Дым 2", "дым-2"):
+        export_godot(edit.replace(SMOKE, ("name",), name), tmp_path)
+    before = contents(tmp_path)
+    with pytest.raises(billow.EffectError, match="holds the export of 'дым-2'"):
+        export_godot(edit.replace(SMOKE, ("name",), "Пыль 2"), tmp_path)
+    assert contents(tmp_path) == before
+
+
 def test_the_list_cannot_remove_files_elsewhere(tmp_path):
     scene = export_godot(SMOKE, tmp_path / "out").scene
     (tmp_path / "kept.tscn").write_bytes(scene.read_bytes())

@@ -1,6 +1,4 @@
-"""Exported effects, drawn by Godot's Compatibility renderer, against Billow's pictures."""
-
-import os
+"""Exported effects, drawn by Godot, against Billow's pictures."""
 
 import pytest
 
@@ -9,6 +7,7 @@ from billow.bake.as_sprite import emitter_showing
 from billow.model.flat import Flat
 from billow.model.flattening import own_camera
 from tests.godot import exported
+from tests.godot.exported import still
 
 COMPARED = ["chimney-smoke", "steam-vent", "campfire", "burning-emblem", "bounce-burst", "ground-dust"]
 SIDE, FPS = 128, 30
@@ -18,7 +17,7 @@ SHOTS = range(6, 121, 6)
 @pytest.fixture(scope="module")
 def compared(godot, tmp_path_factory):
     effects = [exported.unlit(billow.load(name)) for name in COMPARED]
-    shows = [(effect, None, {}) for effect in effects]
+    shows = [(effect, {}) for effect in effects]
     folder = tmp_path_factory.mktemp("compared")
     run, cells = exported.gallery(
         godot, folder, shows, side=SIDE, columns=3, frames=SHOTS[-1], fps=FPS, shots=SHOTS
@@ -32,26 +31,9 @@ def test_pictures_agree(compared, name):
     effect, theirs = compared[name]
     ours = exported.in_billow(effect, own_camera(effect), SIDE, [frame / FPS for frame in SHOTS])
     overlap, error = exported.agreement(ours, theirs)
+    print(f"{name}: overlap {overlap:.2f}, colour {error:.1%}")
     assert overlap >= 0.85
     assert error <= 0.1
-
-
-def still(name, inputs=(), **emitter):
-    """One particle, in front of the default camera."""
-    own = {
-        "emission": {"rate": 0, "bursts": [{"count": 1}]},
-        "shape": {"kind": "point"},
-        "launch": {"speed": 0},
-        "timing": {"loop": False},
-    }
-    placed = {
-        "name": name,
-        "placement": {"position": [0.5, 2.5, 0]},
-        "sprite": {"kind": "star"},
-        **own,
-        **emitter,
-    }
-    return billow.Effect.model_validate({"name": name, "inputs": inputs, "emitters": [placed]})
 
 
 GOLD = {"size": 3, "color": [0.9, 0.6, 0.2]}
@@ -91,54 +73,82 @@ FEATURES = {
     ),
     "2d": still("2d", look=GOLD | {"angle": 20}).model_copy(update={"flat": Flat()}),
 }
+# Each costs CI seconds of compiling, so only a native engine draws these.
+NATIVE_FEATURES = {
+    "jet": still(
+        "jet",
+        emission={"rate": 200},
+        launch={"speed": 5, "direction": [-1, 0, 0]},
+        jet={"aim": [0, -1, 0], "fan": 2},
+        look=GOLD | {"size": 0.8},
+    ),
+    "ribbon": still(
+        "ribbon",
+        launch={"speed": 8, "direction": [-1, 0.3, 0], "spread": 0},
+        forces=[{"kind": "gravity", "strength": 25}],
+        sprite={"kind": "band"},
+        look=GOLD | {"size": 0.8, "ribbon": {"length": 0.3}},
+    ),
+    "pixel sheet": still(
+        "pixel sheet",
+        sprite={"kind": "texture", "file": "billow:snowflakes.png", "columns": 3, "filter": "nearest"},
+        look={"size": 3},
+    ),
+    "layers": billow.Effect(
+        name="layers",
+        emitters=(
+            *still(
+                "far, on top", sprite=SOLID, look=GOLD | {"size": 2, "layer": 1, "depth_offset": -1}
+            ).emitters,
+            *still("under", sprite=SOLID, look={"size": 3, "color": [0.2, 0.4, 1]}).emitters,
+        ),
+    ),
+    "grown": still("grown", look=GOLD, launch={"speed": 1}),
+    "2d sheet": still(
+        "2d sheet",
+        sprite={"kind": "texture", "file": "billow:emblem.png"},
+        look={"size": 3},
+        launch={"speed": 2},
+    ).model_copy(update={"flat": Flat()}),
+}
 FAR = still("far", look=GOLD, visibility={"lod": {"distance": 1, "least": 0}})
 
 
-@pytest.fixture(scope="module")
-def featured(godot, tmp_path_factory):
-    shows = [(effect, None, {}) for effect in (*FEATURES.values(), FAR)]
-    folder = tmp_path_factory.mktemp("featured")
-    run, cells = exported.gallery(godot, folder, shows, side=SIDE, columns=6, frames=12, fps=FPS, shots=[12])
-    assert run.errors + run.warnings == []
-    return dict(zip([*FEATURES, "far"], cells, strict=True))
-
-
-@pytest.mark.parametrize("name", FEATURES)
-def test_features_carry_over(featured, name):
-    ours = exported.in_billow(FEATURES[name], own_camera(FEATURES[name]), SIDE, [12 / FPS])
-    overlap, error = exported.agreement(ours, featured[name])
-    assert overlap >= 0.85
-    assert error <= 0.1
-
-
-def test_a_baked_sheet_plays_at_its_size(godot, tmp_path):
-    puff = still("puff", sprite={"kind": "puff"}, look={"size": 3, "lit": True}, timing={"loop": False})
-    grid = {"columns": 2, "rows": 2, "cell_width": 48, "cell_height": 48}
-    billow.bake_sheet(puff, tmp_path / "sheet.png", six_way=True, motion=True, **grid)
-    scene = billow.export_flipbook(tmp_path / "sheet.json", tmp_path / "game").scene
-    shown = billow.Effect(name="shown", emitters=(emitter_showing(str(tmp_path / "sheet.json"), "sheet"),))
-    cell = {"scene": f"res://{scene.name}", **billow.Camera().model_dump()}
-    exported.project(scene.parent, "gallery.gd", {"cells": [cell], "side": SIDE, "columns": 1})
-    run = godot(
-        scene.parent, "main.tscn", frames=30, fps=30, size=(SIDE, SIDE), shots=[30], timeout=exported.PATIENCE
+def baked(folder):
+    """The sheet of a lit puff, with all its maps, and an effect that shows it."""
+    puff = still(
+        "puff", sprite={"kind": "puff"}, look={"size": 3, "lit": True}, launch={"speed": 0, "life": 1}
     )
+    grid = {"columns": 2, "rows": 2, "cell_width": 48, "cell_height": 48}
+    billow.bake_sheet(puff, folder / "sheet.png", six_way=True, motion=True, **grid)
+    atlas = folder / "sheet.json"
+    return atlas, billow.Effect(name="shown", emitters=(emitter_showing(str(atlas), "sheet"),))
+
+
+@pytest.fixture(scope="module")
+def featured(godot, renderer, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("featured")
+    atlas, flipbook = baked(tmp_path_factory.mktemp("baked"))
+    scene = billow.export_flipbook(atlas, folder).scene
+    effects = FEATURES | ({} if renderer == "web" else NATIVE_FEATURES) | {"flipbook": flipbook, "far": FAR}
+    options = {"flipbook": {"scene": f"res://{scene.name}"}, "grown": {"scale": 3}}
+    shows = [(effect, options.get(name, {})) for name, effect in effects.items()]
+    run, cells = exported.gallery(godot, folder, shows, side=SIDE, columns=7, frames=12, fps=FPS, shots=[12])
     assert run.errors + run.warnings == []
-    ours = exported.in_billow(shown, billow.Camera(), SIDE, [1.0])
-    overlap, error = exported.agreement(ours, run.pictures[30][None])
+    return dict(zip(effects, zip(effects.values(), cells, strict=True), strict=True))
+
+
+@pytest.mark.parametrize("name", [*FEATURES, *NATIVE_FEATURES, "flipbook"])
+def test_features_carry_over(featured, name):
+    if name not in featured:
+        pytest.skip("set BILLOW_RENDERERS=native")
+    effect, theirs = featured[name]
+    ours = exported.in_billow(effect, own_camera(effect), SIDE, [12 / FPS])
+    overlap, error = exported.agreement(ours, theirs)
+
     assert overlap >= 0.85
     assert error <= 0.1
 
 
 def test_distance_hides_particles(featured):
-    assert featured["far"].max() == 0
-
-
-@pytest.mark.skipif("BILLOW_DRAW_ALL" not in os.environ, reason="takes minutes without a GPU")
-@pytest.mark.parametrize("name", billow.presets())
-def test_a_preset_draws_without_complaint(godot, tmp_path, name):
-    shows = [(billow.load(name), None, {})]
-    run, (shots,) = exported.gallery(
-        godot, tmp_path, shows, side=96, columns=1, frames=20, fps=10, shots=[1, 3, 20]
-    )
-    assert run.errors + run.warnings == []
-    assert shots.max() > 0
+    assert featured["far"][1].max() == 0

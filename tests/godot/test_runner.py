@@ -32,11 +32,9 @@ def test_a_run_brings_back_pictures_errors_and_warnings(godot, tmp_path):
 
 
 @pytest.mark.parametrize("prepare", ["import", "pack"])
-def test_the_editor_imports_pictures(godot, renderer, tmp_path, prepare):
-    if renderer == "web":
-        pytest.skip("the web build has no editor")
+def test_the_editor_imports_pictures(native, tmp_path, prepare):
     Image.new("RGB", (16, 16), "blue").save(tmp_path / "blue.png")
     (tmp_path / "blue.tscn").write_text(PICTURE)
-    run = godot(tmp_path, frames=2, size=(32, 32), shots=[2], prepare=prepare)
+    run = native(tmp_path, frames=2, size=(32, 32), shots=[2], prepare=prepare)
     assert run.pictures[2][8, 8].tolist() == [0, 0, 255]
     assert not run.errors + run.warnings

@@ -21,11 +21,17 @@ func _played(job: Dictionary) -> Dictionary:
 			births[slots.emitter.node] = own
 			slots.born.connect(func(id: int, time: float, record: PackedColorArray) -> void:
 				own.append([id, time, record[2].r + record[7].r, record[2].g + record[7].g, record[2].b + record[7].b]))
+	var ticks := 0
 	for frame in int(job.frames):
 		for action: Array in job.get("actions", []):
 			if action[0] == frame:
 				effect.callv(action[1], action[2].map(func(text: String) -> Variant: return str_to_var(text)))
-		if job.has("speed"):
+		if job.has("ticks"):
+			while ticks < frame * job.ticks / job.fps:
+				ticks += 1
+				effect.position.x = job.speed * ticks / job.ticks
+				effect._physics_process(1.0 / job.ticks)
+		elif job.has("speed"):
 			effect.position.x = job.speed * frame / job.fps
 		effect._process(1.0 / job.fps)
 	var values := {}
@@ -33,6 +39,8 @@ func _played(job: Dictionary) -> Dictionary:
 		if property.usage & PROPERTY_USAGE_EDITOR and property.type in [TYPE_FLOAT, TYPE_STRING]:
 			values[property.name] = effect.get(property.name)
 	var result := {"births": births, "finishes": finishes, "values": values, "name": effect.get_meta("billow_name")}
+	var turn: Basis = effect._player.streams[0].pose.basis
+	result.axes = [turn.x.x, turn.y.y]
 	# Godot parses a shader when it is first asked about it.
 	for slots: RefCounted in effect._player.slots:
 		if slots and (slots.moving.shader.get_shader_uniform_list().is_empty() or slots.drawing.shader.get_shader_uniform_list().is_empty()):

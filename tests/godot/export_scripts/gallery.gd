@@ -35,6 +35,14 @@ func _ready() -> void:
 			flat.zoom = Vector2.ONE * job.side / (height * effect.pixels_per_metre)
 			view.add_child(flat)
 			continue
+		if cell.get("stage"):
+			_set_stage(view, cell.stage)
+		if cell.get("scale"):
+			# Far from the world's zero, and grown once its particles live.
+			effect.position.x = 50.0
+			get_tree().create_timer(0.1).timeout.connect(effect.set.bind("scale", Vector3.ONE * cell.scale))
+			eye = effect.position + eye * cell.scale
+			target = effect.position + target * cell.scale
 		var camera := Camera3D.new()
 		view.add_child(camera)
 		camera.fov = cell.fov
@@ -44,3 +52,32 @@ func _ready() -> void:
 		if cell.follow:
 			var index_of: int = cell.emitters.find(cell.follow)
 			_followers.append(func() -> void: camera.position = eye + effect._player.streams[index_of].pose.origin)
+
+
+## A matt ground, a sun and a sky, of Godot's own.
+func _set_stage(view: SubViewport, stage: Dictionary) -> void:
+	var paint := StandardMaterial3D.new()
+	paint.albedo_color = _color(stage.ground)
+	paint.specular_mode = BaseMaterial3D.SPECULAR_DISABLED
+	paint.diffuse_mode = BaseMaterial3D.DIFFUSE_LAMBERT
+	var ground := MeshInstance3D.new()
+	ground.mesh = PlaneMesh.new()
+	ground.scale = Vector3.ONE * 1000.0
+	ground.material_override = paint
+	var sun := DirectionalLight3D.new()
+	sun.light_color = _color(stage.light.sun_color)
+	sun.light_energy = stage.light.sun_intensity
+	sun.rotation_degrees = Vector3(-stage.light.elevation, stage.light.azimuth, 0.0)
+	var sky := WorldEnvironment.new()
+	sky.environment = Environment.new()
+	sky.environment.background_mode = Environment.BG_COLOR
+	sky.environment.background_color = _color(stage.backdrop)
+	sky.environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
+	sky.environment.ambient_light_color = _color(stage.light.sky_color)
+	sky.environment.reflected_light_source = Environment.REFLECTION_SOURCE_DISABLED
+	for node: Node in [ground, sun, sky]:
+		view.add_child(node)
+
+
+func _color(numbers: Array) -> Color:
+	return Color(numbers[0], numbers[1], numbers[2])

@@ -3,7 +3,7 @@
 import re
 from string import Template
 
-from billow.export.godot.part import MOST_SLOTS
+from billow.export.godot.part import MOST_LAMPS, MOST_SLOTS
 from billow.export.godot.preprocessor import TEMPLATES
 from billow.export.godot.text import identifiers, number, numbers, one_line, script_quoted
 from billow.model import limits
@@ -14,10 +14,11 @@ from billow.model.flat import Flat
 from billow.model.inputs import ChoiceInput, ColorInput, Input, NumberInput, SwitchInput
 from billow.model.keys import value_at
 
-_SHARED = ("player", "stream", "slots", "readings", "pictures")
+_SHARED = ("player", "stream", "slots", "readings", "pictures", "measure")
 _OWN_NAMES = (
-    "finished autoplay demo_path use_timeline variation sun sky_light pixels_per_metre play stop is_playing "
-    "puff fire_at teleported delta fade at on_surface tint throw where own waiting late was_busy"
+    "finished autoplay preview_in_editor demo_path use_timeline variation sun sky_light pixels_per_metre "
+    "play stop is_playing puff fire_at teleported delta fade at on_surface tint throw where own waiting late "
+    "was_busy"
 )
 
 
@@ -32,8 +33,9 @@ def property_names(effect: Effect) -> list[str]:
 
 def helper_scripts(canvas: bool) -> dict[str, str]:
     """By file name."""
-    values = {"largest": number(limits.NUMBER), "most_slots": MOST_SLOTS}
-    scripts = {f"{name}.gd": Template(_template(f"{name}.gd")).substitute(values) for name in _SHARED}
+    values = {"largest": number(limits.NUMBER), "most_slots": MOST_SLOTS, "most_lamps": MOST_LAMPS}
+    names = _SHARED if canvas else (*_SHARED, "lights")
+    scripts = {f"{name}.gd": Template(_template(f"{name}.gd")).substitute(values) for name in names}
     return scripts | {"scenery.gd": _template("scenery_2d.gd" if canvas else "scenery_3d.gd")}
 
 
@@ -43,7 +45,7 @@ def controller_script(effect: Effect, folder: str, canvas: bool) -> str:
     else:
         sky = numbers("Color", to_srgb(daylight(effect.stage, 0.0).sky))
         settings = (
-            "## Lights the lit particles. By default the scene's first, or else Billow's sun.\n"
+            "## Lights the lit particles. By default the scene's first that is on, or else Billow's sun.\n"
             "@export var sun: DirectionalLight3D\n"
             "## Their light in the shade.\n"
             f"@export_color_no_alpha var sky_light := {sky}\n"

@@ -7,6 +7,7 @@ from typing import Any, cast
 import numpy as np
 
 from billow.export.godot import estimates
+from billow.export.godot.flight import flight_of, usual
 from billow.export.godot.part import Part
 from billow.glsl.terms import Moments, Store
 from billow.model import limits
@@ -47,6 +48,7 @@ def describe(effect: Effect, chains: Sequence[Sequence[Part]]) -> Data:
         "copies": effect.copies,
         "budget": effect.budget or _NO_LIMIT,
         "lit": any(each.look.lit for each in running),
+        "travels": any(each.placement.path for each in effect.emitters),
         "surface": own.input_for("choice", "surface"),
         "tint": own.input_for("color", "ground_color", "color"),
         "flicker": np.column_stack([FLICKER_RATES, FLICKER_SHARES]).tolist(),
@@ -168,7 +170,7 @@ class _Describer:
             "inherits": emitter.launch.inherit is not None,
             "life": self._value(emitter.launch, "life"),
             "life_peak": life.over_cycle.span()[1] if life.over_cycle else 1,
-            "mean_life": max(float(estimates.usual(part, emitter.launch, "life")[0]), 1e-3),
+            "mean_life": max(float(usual(part, emitter.launch, "life")[0]), 1e-3),
             "birth": self._store(terms.birth, f"{part.node} birth"),
             "live": self._store(terms.live, f"{part.node} live"),
             "pages": sum(each.pages for each in chain),
@@ -181,6 +183,7 @@ class _Describer:
             "counted": bool(shines or visibility.cap or self._effect.budget),
             "lit": look.lit,
             "glows": estimates.glows(part).tolist() if shines else None,
+            "heading": flight_of(part).heading.tolist() if shines else None,
             "gradient": ramp and [self.color(stop.color) | {"at": stop.at} for stop in ramp.stops],
             "picture": {"node": f"{part.node}-picture", "width": self._value(emitter.shape, "width")}
             if shows_picture(part)
@@ -209,6 +212,7 @@ class _Describer:
             "loop": timing.loop,
             "emits": emitter.enabled and bool(by_time or by_distance or beats),
             "by_time": by_time,
+            "mean_over_cycle": _crowding(emitter)["ys"][-1],
             "clumped": emission.clumped,
             "rounding": emission.rounding,
             "by_distance": by_distance,

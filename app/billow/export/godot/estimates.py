@@ -1,23 +1,25 @@
-"""What Billow reads back from its particles and Godot cannot: how far they reach, and how much they glow."""
+"""What Billow reads back from its particles and Godot cannot: their reach, glow and crowding."""
 
 import math
 from collections.abc import Sequence
 
 import numpy as np
 
+from billow.export.godot.flight import AGES, flight_of, usual
 from billow.export.godot.part import Part
 from billow.model.bounds import span_of
 from billow.model.curve import Floats
-from billow.model.node import Node, spec_of
+from billow.model.node import Node
 from billow.model.value import Gradient, Value
 from billow.render import heat
 from billow.render.material import mean_color
+from billow.sim.amounts import is_zero
 
-_AGES = (np.arange(16) + 0.5) / 16
 # Custom code can take a particle anywhere.
 _WITH_CODE = 1000.0
 _FARTHEST = 1e5
 _GRAVITY = 9.81
+_MOST_LAYERS = 6
 
 
 def reach(chain: Sequence[Part]) -> float:
@@ -51,15 +53,9 @@ def reach(chain: Sequence[Part]) -> float:
     return min(total, _FARTHEST)
 
 
-def usual(part: Part, node: Node, name: str) -> Floats:
-    """The middle of a value's range, through a particle's life."""
-    value: Value = getattr(node, name)
-    middle = part.now.value(value, 0.5, spec_of(type(node), name).limits)
-    return np.asarray(middle * (value.over_life(_AGES) if value.over_life else np.ones(len(_AGES))))
-
-
 def glows(part: Part) -> Floats:
-    """The light that a usual particle casts through its life, as billow.render.lamps adds it up."""
+    """A row for each age of a usual particle: its light, as billow.render.lamps adds it up, how far ahead and
+    above that is, and its mean square distance."""
     look, now = part.emitter.look, part.now
     colors = (
         now.color(look.color)
@@ -78,13 +74,42 @@ def glows(part: Part) -> Floats:
     else:
         colors = colors * mean_color(part.emitter.material, now) * (look.blend == "additive" or not look.lit)
     areas = np.square(usual(part, look, "size") / 2) * usual(part, look, "opacity").clip(0, 1)
-    return np.asarray(colors * areas[:, None] * 0.5 * look.casts_light)
+    flight = flight_of(part)
+    place = flight.ahead, flight.above, np.square(flight.ahead + flight.above) + flight.scatter
+    return np.column_stack([colors * areas[:, None] * 0.5 * look.casts_light, *place])
+
+
+def overlap(part: Part) -> tuple[float, float, float]:
+    """The fewest and the most of its sprites that are taken to share a pixel, and its `_crowd`."""
+    # The fewest are fitted to pictures of the presets.
+    cloudy = part.emitter.sprite.cloudy
+    share, least, most = (0.3, 2, _MOST_LAYERS) if cloudy else (0.2, 1, 1.25)
+    fewest = float(np.clip(share * np.sqrt(part.alive), least, most))
+    # Smoke hides its own depths, however deep they are.
+    hides = cloudy and part.emitter.look.blend != "additive"
+    return fewest, fewest if hides else _MOST_LAYERS, _crowd(part)
+
+
+def _crowd(part: Part) -> float:
+    """How many others there are in a square metre of the picture, around a usual particle."""
+    emitter, flight = part.emitter, flight_of(part)
+    path, emission = emitter.placement.path, emitter.emission
+    travelled = AGES * usual(part, emitter.launch, "life") * (usual(part, path, "speed") if path else 0)
+    places = np.column_stack([flight.ahead, flight.above, travelled])
+    gaps = np.square(places[:, None] - places).sum(2)
+    # Each age is a round blur, of which two dimensions in three are seen.
+    variances = (flight.scatter[:, None] + flight.scatter) / 3 + 1e-12
+    near = np.exp(-gaps / (2 * variances)) / (math.tau * variances)
+    opacities = usual(part, emitter.look, "opacity").clip(1e-6, 1)
+    # Those of one burst are all of one age.
+    in_bursts = part.trigger or (is_zero(emission.rate) and is_zero(emission.per_metre))
+    pairs = np.diag(opacities) if in_bursts else np.outer(opacities, opacities)
+    alive = usual(part, part.trigger, "count")[0] if part.trigger else part.alive
+    return float(max(alive / len(emitter.placement.outlets) - 1, 0) * np.average(near, weights=pairs))
 
 
 def _through(part: Part, gradient: Gradient | None) -> Floats:
     if gradient is None:
-        return np.ones((len(_AGES), 3))
+        return np.ones((len(AGES), 3))
     colors = np.array([part.now.color(stop.color)[0] for stop in gradient.stops])
-    return np.column_stack(
-        [np.interp(_AGES, [stop.at for stop in gradient.stops], each) for each in colors.T]
-    )
+    return np.column_stack([np.interp(AGES, [stop.at for stop in gradient.stops], each) for each in colors.T])

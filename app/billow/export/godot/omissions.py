@@ -109,6 +109,7 @@ def _in_any_scene(part: Part) -> Rules:
     ribbon, ramp = look.ribbon, look.heat and look.heat.ramp
     source = part.trigger and part.effect.layers[part.trigger.emitter]
     return [
+        (look.blend == "haze", "look.blend", "haze bends the scene behind it, but not particles"),
         (look.shades, "look.shadow", "it casts no shadow, and shades itself by a fixed amount"),
         (ribbon and not part.segments, "look.ribbon.through", "each particle is drawn by itself, unjoined"),
         (

@@ -17,6 +17,7 @@ from billow.sim.cycle import Copy, Cycle
 from billow.sim.timeline import Timeline
 
 MOST_SLOTS = 1 << 18
+MOST_LAMPS = 8
 # The pages of a record before its birth terms. See templates/stream.gd.
 _POSE_PAGES = 9
 _MOST_PATCHES = 1 << 14
@@ -51,13 +52,6 @@ class Part:
             # All are equally likely, so an even sample of them has the same shape.
             self.patches = self.patches[np.arange(_MOST_PATCHES) * len(self.patches) // _MOST_PATCHES]
         self.alive = most_alive(effect.layers, emitter, self.spans) * self.dots
-
-    @property
-    def overlap(self) -> float:
-        """About how many of its sprites cover a pixel that any does."""
-        # Fitted to pictures of the presets.
-        share, least, most = (0.3, 2, 6) if self.emitter.sprite.cloudy else (0.2, 1, 1.25)
-        return float(np.clip(share * np.sqrt(self.alive), least, most))
 
 
 def _over_sliders(spans: Spans) -> Spans:

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
@@ -30,7 +31,10 @@ _SCRIPTED = {
 # Matches GRACE in templates/slots.gd, with a frame to spare.
 _GRACE = 0.2
 _VIEW_DEPTH = 3
-_MOST_PRIORITY = 127
+# Emitters are ordered as if each were this much nearer. A render priority would put them over all else too.
+_SORTING_STEP = 0.005
+# Haze paints a copy of the screen that has only solid things in it, which would wipe out the rest.
+_BEFORE_ALL_BLENDED = {"render_priority": -128}
 
 
 class Scene:
@@ -43,16 +47,14 @@ class Scene:
         self._internal: list[str] = []
         self._nodes: list[str] = []
         script = self._outside("Script", f"{name}.gd")
-        root = {"script": script, "metadata/billow_name": quoted(effect.name)}
+        # It runs after the game has moved it.
+        late = {"process_priority": 1000, "process_physics_priority": 1000}
+        root = {**late, "script": script, "metadata/billow_name": quoted(effect.name)}
         self._node(name, "Node2D" if canvas else "Node3D", None, root)
-        drawn = sorted(
-            (each for each in chains if each[0].emitter.enabled), key=lambda each: each[0].emitter.look.layer
-        )
-        layers = sorted({chain[0].emitter.look.layer for chain in drawn})
+        drawn = sorted((each for each in chains if each[0].emitter.enabled), key=lambda each: _rank(each[0]))
+        self._ranks = [_rank(chain[0]) for chain in drawn]
         for place, chain in enumerate(drawn):
-            # Each layer leaves room for a mask's picture below it and above it.
-            rank = layers.index(chain[0].emitter.look.layer) - sum(layer < 0 for layer in layers)
-            self._emitter(chain, max(min(3 * rank, _MOST_PRIORITY - 1), -_MOST_PRIORITY), place)
+            self._emitter(chain, place)
         for index, lamp in enumerate(effect.stage.lamps):
             if lamp.follow and not canvas:
                 self._lamp(index, lamp)
@@ -63,7 +65,7 @@ class Scene:
             ["[gd_scene format=3]\n", *self._external.values(), "", *self._internal, *self._nodes]
         )
 
-    def _emitter(self, chain: Sequence[Part], priority: int, place: int) -> None:
+    def _emitter(self, chain: Sequence[Part], place: int) -> None:
         part = chain[0]
         drawing, day = pictures.drawing_of(part), daylight(self._effect.stage, 0.0)
         patches = {f"u_patches_{level}": pictures.patch_resource(each) for level, each in enumerate(chain)}
@@ -73,12 +75,13 @@ class Scene:
             if text
         )
         light = {"u_sun_in_world": day.to_sun, "u_sun": day.sun, "u_sky": day.sky}
+        settings = light | {"u_overlap": estimates.overlap(part)}
         moving = self._material(f"{part.node}_particles.gdshader", particle_shader(chain), {})
         surface = self._material(
             f"{part.node}_draw.gdshader",
             draw_shader(chain, drawing.settings, drawing.switches),
-            {f"shader_parameter/{name}": numbers("Vector3", value) for name, value in light.items()}
-            | ({} if self._canvas else {"render_priority": priority}),
+            {f"shader_parameter/{name}": numbers("Vector3", value) for name, value in settings.items()}
+            | (_BEFORE_ALL_BLENDED if part.emitter.look.blend == "haze" and not self._canvas else {}),
         )
         shared = {
             "amount": _slots(chain),
@@ -94,8 +97,7 @@ class Scene:
         spatial = {
             "material_override": surface,
             "cast_shadow": 0,
-            # Emitters in a layer are drawn in the order of the document.
-            "sorting_offset": number(0.01 * place),
+            "sorting_offset": number(_SORTING_STEP * place),
             "sorting_use_aabb_center": "false",
             "visibility_aabb": numbers("AABB", [-reach] * 3 + [2 * reach] * 3),
             "draw_order": _VIEW_DEPTH if part.emitter.look.blend == "alpha" else 0,
@@ -105,9 +107,10 @@ class Scene:
         if part.emitter.look.casts_light and not part.trigger:
             self._node("Light", "OmniLight3D", part.node, {"visible": "false", "omni_attenuation": "2.0"})
         if shows_picture(part) and isinstance(shape := part.emitter.shape, MaskShape):
-            self._mask_picture(part, shape, priority + (1 if shape.picture == "above" else -1))
+            beside = bisect_right if shape.picture == "above" else bisect_left
+            self._mask_picture(part, shape, beside(self._ranks, self._ranks[place]) - 0.5)
 
-    def _mask_picture(self, part: Part, shape: MaskShape, priority: int) -> None:
+    def _mask_picture(self, part: Part, shape: MaskShape, place: float) -> None:
         sheet = assets.sheet_to_show(shape)
         _, rows, columns, _ = sheet.frames.shape
         quad = {
@@ -116,7 +119,9 @@ class Scene:
         }
         shader = (TEMPLATES / "picture.gdshader").read_text(encoding="utf-8")
         own = {
-            "material_override": self._material("picture.gdshader", shader, {"render_priority": priority}),
+            "material_override": self._material("picture.gdshader", shader, {}),
+            "visible": "false",
+            "sorting_offset": number(_SORTING_STEP * place),
             "cast_shadow": 0,
             "mesh": self._inside("QuadMesh", quad),
             "metadata/picture": self._picture(pictures.sheet_resource(sheet)),
@@ -127,11 +132,14 @@ class Scene:
         kind = "spot" if isinstance(lamp, SpotLamp) else "omni"
         own = {
             "light_color": numbers("Color", (*lamp.color, 1)),
-            f"{kind}_range": number(math.sqrt(200 * lamp.intensity)),
+            "visible": "false",
             f"{kind}_attenuation": "2.0",
         }
         if isinstance(lamp, SpotLamp):
             own["spot_angle"] = number(min(lamp.angle, 89))
+            # Godot's cone fades as 1 - rim^(1 / this), where the rim is about the square of the angle.
+            half_lit = (1 - 0.5 * max(lamp.soft_edge, 0.01)) ** 2
+            own["spot_angle_attenuation"] = number(math.log(half_lit) / math.log(0.5))
         self._node(f"Lamp{index}", f"{kind.title()}Light3D", ".", own)
 
     def _material(self, file: str, shader: str, properties: Properties) -> str:
@@ -159,7 +167,14 @@ class Scene:
 
     def _node(self, name: str, kind: str, parent: str | None, properties: Properties) -> None:
         head = f'node name="{name}" type="{kind}"' + (f' parent="{parent}"' if parent else "")
-        self._nodes.append(_section(head, properties))
+        mark = {"metadata/billow_part": "true"} if parent == "." else {}
+        self._nodes.append(_section(head, {**properties, **mark}))
+
+
+def _rank(part: Part) -> tuple[bool, bool, int]:
+    """Haze and multiply work on the scene behind the particles, so they come first."""
+    look = part.emitter.look
+    return look.blend != "haze", look.blend != "multiply", int(look.layer)
 
 
 def _section(head: str, properties: Properties) -> str:

@@ -8,7 +8,7 @@ from typing import Any, get_args
 import numpy as np
 
 from billow.export.godot.dialect import Translation, translated
-from billow.export.godot.part import Part
+from billow.export.godot.part import MOST_LAMPS, Part
 from billow.export.godot.preprocessor import TEMPLATES, preprocessed
 from billow.export.godot.text import number, shader_value
 from billow.glsl import material
@@ -24,10 +24,14 @@ _POSE = (
     "vec3 place; vec4 turn; vec3 outlet; vec4 kick; vec3 carried; vec3 origin; vec3 frame_place; "
     "vec4 frame_turn; vec3 inherited; float aim; float delay; "
 )
-_SMOOTH = ("v_at", "v_normal", "v_own")
+_SMOOTH = ("v_at", "v_normal", "v_own", "v_lamps")
+# Worked out again for each pixel. See draw_pixel in templates/draw.glsl.
+_REDONE_FOR_MESHES = ("v_corner", "v_outline")
+_REDONE_FOR_SIX_WAY = ("v_sun", "v_sky", "v_to_sun", "v_to_sky", "v_sheet_axes")
+_FILTERS = {"linear": "filter_linear_mipmap", "nearest": "filter_nearest"}
 # The optical depth that a puff is taken to lie behind, at a shadow of 1.
 _USUAL_SMOKE = 0.9
-_OFF = "LAMPS PROPS STAGE GROUND CLIPPED VEILED SPLIT MAPS COUNTING TILED SOLID RIBBON"
+_OFF = "PROPS STAGE GROUND CLIPPED VEILED SPLIT MAPS COUNTING TILED SOLID RIBBON"
 
 
 def particle_shader(chain: Sequence[Part]) -> str:
@@ -68,13 +72,14 @@ def draw_shader(chain: Sequence[Part], settings: Mapping[str, Any], switches: Ma
         "BILLBOARD": look.billboard,
         "ROUND": emitter.sprite.round,
         "LIT": look.lit,
+        "LAMPS": look.lit and not part.canvas,
+        "LAMP_SLOTS": MOST_LAMPS,
         "CRISP": part.effect.pixel_art is not None,
         "MATERIAL_PAGES": max(material.page_count(emitter), 1),
         "PIVOT": shader_value(look.mesh.pivot if look.mesh else 0),
         "CLOSED": bool(part.model and part.model.closed),
         "SMOKE": number(_USUAL_SMOKE * look.shadow * look.shades * emitter.sprite.cloudy),
-        "OVERLAP": number(part.overlap),
-        "SHEET_FILTER": f"filter_{getattr(emitter.sprite, 'filter', 'linear')}_mipmap",
+        "SHEET_FILTER": _FILTERS[getattr(emitter.sprite, "filter", "linear")],
         "u_patches": "u_patches_0",
     }
     generated = {
@@ -91,7 +96,8 @@ def draw_shader(chain: Sequence[Part], settings: Mapping[str, Any], switches: Ma
         modes.append("cull_back" if solid and defines["CLOSED"] else "cull_disabled")
         modes += ["fog_disabled"] * (look.blend != "alpha")
     own = {**blends, "SOLID": solid, "FADES": span_of(look, "depth_fade", part.widest)[1] > 0}
-    varyings = _varyings(code, (*_SMOOTH, "v_color") if part.segments else _SMOOTH)
+    redone = _REDONE_FOR_SIX_WAY if switches["SIX_WAY"] and defines["LAMPS"] else _REDONE_FOR_MESHES
+    varyings = _varyings(code, (*_SMOOTH, "v_color") if part.segments else _SMOOTH, redone)
     return _filled(
         "canvas.gdshader" if part.canvas else "spatial.gdshader",
         modes=", ".join(modes),
@@ -162,11 +168,11 @@ def _constant(setting: tuple[str, Any]) -> str:
     return f"const {f'vec{shape[0]}' if shape else 'float'} {name} = {shader_value(value)};\n"
 
 
-def _varyings(code: Translation, smooth: Sequence[str]) -> list[tuple[str, str, str]]:
+def _varyings(code: Translation, smooth: Sequence[str], redone: Sequence[str]) -> list[tuple[str, str, str]]:
     """The type and name of each, and the member of `Shared` that it carries."""
     found = []
     for name, text in code.shared.items():
-        if name.startswith("v_"):
+        if name.startswith("v_") and name not in redone:
             kind = "flat " * (name not in smooth) + text.split()[0]
             if count := re.search(r"\[(\d+)\]", text):
                 found += [(kind, f"{name}{n}", f"{name}[{n}]") for n in range(int(count[1]))]

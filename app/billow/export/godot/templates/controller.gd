@@ -1,4 +1,6 @@
 # Written by Billow. Exporting again replaces this file: to add to it, extend it.
+# A `_ready`, `_process` or `_physics_process` of your own must call `super`.
+@tool
 extends $base
 
 ## Emission has ended and the last particle has died.
@@ -6,12 +8,15 @@ signal finished
 
 const _Player := preload("$folder/player.gd")
 const _Scenery := preload("$folder/scenery.gd")
+const _PAUSE_IN_PREVIEW := 1.0
 
 ## Start when it enters the tree.
 @export var autoplay := true
-## Travel the paths that were drawn in Billow. Otherwise all motion is this node's own.
+## Play it in the editor. Nothing of that is saved with the scene.
+@export var preview_in_editor := true
+## Travel the paths that were drawn in Billow, with the puffs on the way. Otherwise all motion is this node's own.
 @export var demo_path := false
-## Play the effect's keys and events. An input that the game sets stops following its keys.
+## Play the effect's keys and events. An input that the game sets follows neither.
 @export var use_timeline := true
 ## Picks other random numbers for the particles. At 0 they are those seen in Billow.
 @export var variation := 0
@@ -24,30 +29,68 @@ var _starting := false
 var _busy := false
 # They wait for the frame's move, so that they are born where the node has got to.
 var _puffs: Array[Callable] = []
+var _preview: $base
+var _idle := _PAUSE_IN_PREVIEW
+var _last_seen := $transform()
+var _moved_by_physics := false
+var _ticked := 0.0
 
 
 func _ready() -> void:
-	# After the game has moved it.
-	process_priority = 1000
-	_scenery.attach(self, _player)
+	if Engine.is_editor_hint():
+		# Playing changes the nodes, so the editor plays copies, which have no owner and are not saved.
+		_preview = $base.new()
+		for _part in get_children():
+			if _part.has_meta("billow_part"):
+				_preview.add_child(_part.duplicate(0))
+		add_child(_preview, false, INTERNAL_MODE_BACK)
+	_scenery.attach(self, _preview if _preview else self, _player)
 	_starting = _starting or autoplay
 
 
+func _physics_process(delta: float) -> void:
+	_ticked += delta
+	_moved_by_physics = global_transform != _last_seen
+	_last_seen = global_transform
+
+
 func _process(delta: float) -> void:
+	# What physics moves keeps to the clock of physics, or its trail would bunch up between ticks.
+	if _moved_by_physics and global_transform == _last_seen and not _scenery.is_interpolated():
+		delta = _ticked
+	_ticked = 0.0
+	_last_seen = global_transform
+	if _preview:
+		_preview_for(delta)
+		return
+	var was_busy := _busy
+	_advance(delta)
+	if was_busy and not _busy:
+		finished.emit()
+
+
+# It sends no `finished`, which may be connected to `queue_free`.
+func _preview_for(delta: float) -> void:
+	_preview.visible = preview_in_editor
+	if preview_in_editor:
+		_idle = 0.0 if _busy else _idle + delta
+		_starting = _starting or _idle > _PAUSE_IN_PREVIEW
+		_advance(delta)
+
+
+func _advance(delta: float) -> void:
+	var _place := _scenery.follow()
 	_player.on_paths = demo_path
 	_player.timeline = use_timeline
 	if _starting:
 		_starting = false
-		_player.play(_scenery.in_metres(global_transform))
-	_player.advance(delta, _scenery.in_metres(global_transform))
+		_player.play(_place)
+	_player.advance(delta, _place)
 	for waiting in _puffs:
 		waiting.call(-delta)
 	_puffs.clear()
 	_scenery.present(variation)
-	var was_busy := _busy
 	_busy = _player.is_busy()
-	if was_busy and not _busy:
-		finished.emit()
 
 
 ## Starts from the beginning. Living particles stay.
@@ -75,12 +118,13 @@ func puff(at := $vector.INF, puff_strength := 1.0, on_surface := "", tint := Col
 		own[int(_player.effect.surface)] = on_surface
 	if tint.a > 0.0 and _player.effect.tint >= 0:
 		own[int(_player.effect.tint)] = tint
-	_puffs.append(func(late: float) -> void: _player.puff(_scenery.point_in_metres(at), puff_strength, _scenery.point_in_metres(throw), own, late))
+	_puffs.append(func(late: float) -> void: _player.puff(_scenery.point_in_metres(at), puff_strength, _scenery.velocity_in_metres(throw), own, late))
 
 
 ## Plays one cycle of a copy that stands, and is turned, as `where` says in the world. Copies overlap.
 func fire_at(where: $transform) -> void:
 	if _is_usable():
+		_scenery.follow()
 		_player.fire(_scenery.in_metres(where))
 
 

@@ -12,6 +12,7 @@
 #include "common/srgb.glsl"
 #include "generated/settings.glsl"
 
+vec3 u_eye;
 vec3 u_right;
 vec3 u_up;
 vec3 u_forward;
@@ -21,6 +22,8 @@ vec2 u_pixels;
 vec3 u_to_sun;
 vec4 pages[MATERIAL_PAGES];
 uniform vec3 u_sun_in_world;
+// For blending in sRGB: the fewest and the most sprites on a pixel, and the others in a square metre.
+uniform vec3 u_overlap = vec3(1.0, 1.0, 0.0);
 uniform sampler2D u_noise : filter_linear, repeat_enable;
 uniform sampler2D u_heat_ramp : filter_nearest, repeat_disable;
 uniform sampler2D u_gradient : filter_nearest, repeat_disable;
@@ -31,6 +34,8 @@ PATTERN(u_pattern0) PATTERN(u_pattern1) PATTERN(u_pattern2) PATTERN(u_pattern3)
 SHEET(u_frames) SHEET(u_motion) SHEET(u_positive) SHEET(u_negative)
 const int u_material_values = 0;
 const int u_page_slots = 1;
+// About what a soft sprite covers, in square radii.
+const float COVERED = 1.3;
 
 vec4 fetch(int records, int page) {
 	return pages[page];
@@ -51,7 +56,27 @@ const int u_sun_smoke_rows = 0;
 const int u_sky_smoke = 0;
 const int u_sky_smoke_rows = 0;
 
-void look_through(mat3 axes, vec2 focal, bool in_perspective, vec2 pixels) {
+#if LAMPS
+// The scene's lights, from lights.gd. They fade with distance and across a cone as Godot's do.
+uniform vec4 u_lamp_places[LAMP_SLOTS];
+uniform vec3 u_lamp_colors[LAMP_SLOTS];
+uniform vec4 u_lamp_cones[LAMP_SLOTS];     // the way back along its axis, and 1 / (1 - the cosine of its angle)
+uniform vec3 u_lamp_falloffs[LAMP_SLOTS];  // 1 / its range, and the powers of the distance and of the cone's rim
+
+vec3 lamp_light(int lamp, vec3 place, float blur, out vec3 way) {
+	way = in_view(u_lamp_places[lamp].xyz - u_eye) - place;
+	vec3 falloff = u_lamp_falloffs[lamp];
+	float ranged = dot(way, way) * falloff.x * falloff.x;
+	float within = saturated(1.0 - ranged * ranged);
+	float rim = (1.0 - dot(unit_or(way, vec3(0.0)), in_view(u_lamp_cones[lamp].xyz))) * u_lamp_cones[lamp].w;
+	float nearness = inversesqrt(dot(way, way) + u_lamp_places[lamp].w + blur + 1e-9);
+	way *= nearness;
+	return u_lamp_colors[lamp] * (within * within * pow(nearness, falloff.y) * (rim > 0.0 ? 1.0 - pow(min(rim, 1.0), falloff.z) : 1.0));
+}
+#endif
+
+void look_through(vec3 eye, mat3 axes, vec2 focal, bool in_perspective, vec2 pixels) {
+	u_eye = eye;
 	u_right = axes[0];
 	u_up = axes[1];
 	u_forward = -axes[2];
@@ -85,6 +110,7 @@ vec4 draw_corner(vec3 identity, vec3 moment, vec3 from_eye, vec4 color, vec4 mot
 	}
 #endif
 	vec2 flip = mirror(r);
+	float area = 0.0;
 #if MESH
 	mat3 axes = mesh_axes(p, from_eye, radius);
 	axes = mat3(in_view(axes[0]), in_view(axes[1]), in_view(axes[2]));
@@ -95,8 +121,12 @@ vec4 draw_corner(vec3 identity, vec3 moment, vec3 from_eye, vec4 color, vec4 mot
 	vec3 outward = unit_or(axes * (normal / vec3(dot(axes[0], axes[0]), dot(axes[1], axes[1]), dot(axes[2], axes[2]))), vec3(0.0, 1.0, 0.0));
 	v_normal = CLOSED == 1 || dot(outward, line_of_sight(place)) < 0.0 ? outward : -outward;
 	v_own = vec4(to_linear(paint.rgb), paint.a);
-	v_corner = vec3(1.0);
-	v_outline = vec3(0.0);
+#if LAMPS
+	v_lamps = vec3(0.0);
+	for (int lamp = 0; lamp < u_lamp_count; lamp++) {
+		v_lamps += v_color.rgb * lamp_on_surface(lamp, place, v_normal);
+	}
+#endif
 	vec2 at = 2.0 * uv - 1.0;
 #elif SEGMENTS
 	// A young ribbon has fewer pieces.
@@ -120,14 +150,22 @@ vec4 draw_corner(vec3 identity, vec3 moment, vec3 from_eye, vec4 color, vec4 mot
 	vec2 widened = max(SMALLEST_RADIUS / true_radii, 1.0);
 	float pixel = 1.0 / max(min(true_radii.x, true_radii.y), SMALLEST_RADIUS);
 	vec2 at = corner.xy * describe_sprite(r, across * flip.x, along * flip.y, pixel, 1.0 / (widened.x * widened.y));
+	area = COVERED * length(across) * length(along) * sqrt(widened.x * widened.y);
 	vec3 place = r.centre + across * (at.x * widened.x) + along * (at.y * widened.y);
 #endif
-	v_at = vec4(at * flip, r.rest.x, 0.0);
+	v_at = vec4(at * flip, r.rest.x, clamp(1.0 + u_overlap.z * area, u_overlap.x, u_overlap.y));
 	return vec4(place, r.rest.y);
 }
 
 // Premultiplied, in linear light.
 vec4 draw_pixel() {
+	// Godot has few varyings to spare, so these are not handed over.
+#if MESH
+	v_corner = vec3(1.0);
+	v_outline = vec3(0.0);
+#elif SIX_WAY && LAMPS
+	light_sprite(v_quad[2], v_quad[0], v_quad[1], v_color.rgb);
+#endif
 	main();
 	return o_color;
 }
@@ -138,14 +176,14 @@ vec3 encoded(vec3 linear) {
 }
 
 // The Compatibility renderer and the 2D canvas blend sRGB levels, where Billow blends light. This is the
-// colour that, blended OVERLAP times over `behind`, gives what as many layers of `color` would in light.
-vec4 for_srgb_blending(vec4 color, vec3 behind) {
+// colour that, blended `layers` times over `behind`, gives what as many layers of `color` would in light.
+vec4 for_srgb_blending(vec4 color, vec3 behind, float layers) {
 	float alpha = clamp(color.a, 1e-4, 0.9999);
-	float covered = 1.0 - pow(1.0 - alpha, OVERLAP);
+	float covered = 1.0 - pow(1.0 - alpha, layers);
 	vec3 wanted = encoded(color.rgb * (covered / alpha) + to_linear(behind) * (1.0 - covered));
 	// More layers than that must tend to its own colour, so the opacity does as much of the work as it can.
 	vec3 span = min(encoded(color.rgb / alpha), vec3(4.0)) - behind;
 	float seeming = u_blocking * clamp((dot(wanted - behind, span) + 1e-3 * covered) / (dot(span, span) + 1e-3), 1e-4, 0.9999);
-	float each = 1.0 - pow(1.0 - seeming, 1.0 / OVERLAP);
-	return vec4(max(wanted - behind * (1.0 - seeming), vec3(0.0)) * (seeming > 0.0 ? each / seeming : 1.0 / OVERLAP), each);
+	float each = 1.0 - pow(1.0 - seeming, 1.0 / layers);
+	return vec4(max(wanted - behind * (1.0 - seeming), vec3(0.0)) * (seeming > 0.0 ? each / seeming : 1.0 / layers), each);
 }

@@ -1,40 +1,53 @@
 # Written by Billow. Textures and models are resources of plain numbers, which Godot's importer leaves alone.
+@tool
 extends RefCounted
 
 
 static func texture(source: Resource) -> Texture:
+	return _once(source, _texture)
+
+
+static func mesh(source: Resource) -> Mesh:
+	return _once(source, _mesh)
+
+
+static func _once(source: Resource, make: Callable) -> Resource:
+	# The editor would save what is kept with a resource.
+	if Engine.is_editor_hint():
+		return make.call(source)
 	if not source.has_meta("made"):
-		var size: Vector3i = source.get_meta("size")
-		var format := Image.FORMAT_RGBAF if source.get_meta("exact") else Image.FORMAT_RGBAH
-		var bytes := _bytes(source)
-		var stride := size.x * size.y * (16 if source.get_meta("exact") else 8)
-		var layers: Array[Image] = []
-		for layer in size.z:
-			layers.append(Image.create_from_data(size.x, size.y, false, format, bytes.slice(layer * stride, (layer + 1) * stride)))
-			if source.get_meta("mipmaps"):
-				layers[layer].generate_mipmaps()
-		if source.get_meta("layered"):
-			var sheet := Texture2DArray.new()
-			sheet.create_from_images(layers)
-			source.set_meta("made", sheet)
-		else:
-			source.set_meta("made", ImageTexture.create_from_image(layers[0]))
+		source.set_meta("made", make.call(source))
 	return source.get_meta("made")
+
+
+static func _texture(source: Resource) -> Texture:
+	var size: Vector3i = source.get_meta("size")
+	var format := Image.FORMAT_RGBAF if source.get_meta("exact") else Image.FORMAT_RGBAH
+	var bytes := _bytes(source)
+	var stride := size.x * size.y * (16 if source.get_meta("exact") else 8)
+	var layers: Array[Image] = []
+	for layer in size.z:
+		layers.append(Image.create_from_data(size.x, size.y, false, format, bytes.slice(layer * stride, (layer + 1) * stride)))
+		if source.get_meta("mipmaps"):
+			layers[layer].generate_mipmaps()
+	if not source.get_meta("layered"):
+		return ImageTexture.create_from_image(layers[0])
+	var sheet := Texture2DArray.new()
+	sheet.create_from_images(layers)
+	return sheet
 
 
 ## Each corner is twelve floats: its place and u, its normal and v, then its colour and glow.
-static func mesh(source: Resource) -> Mesh:
-	if not source.has_meta("made"):
-		var numbers := _bytes(source).to_float32_array()
-		var surface := SurfaceTool.new()
-		surface.begin(Mesh.PRIMITIVE_TRIANGLES)
-		for n in range(0, numbers.size(), 12):
-			surface.set_uv(Vector2(numbers[n + 3], numbers[n + 7]))
-			surface.set_uv2(Vector2(numbers[n + 8], numbers[n + 9]))
-			surface.set_normal(Vector3(numbers[n + 4], numbers[n + 5], numbers[n + 6]))
-			surface.add_vertex(Vector3(numbers[n], numbers[n + 1], numbers[n + 2]))
-		source.set_meta("made", surface.commit())
-	return source.get_meta("made")
+static func _mesh(source: Resource) -> Mesh:
+	var numbers := _bytes(source).to_float32_array()
+	var surface := SurfaceTool.new()
+	surface.begin(Mesh.PRIMITIVE_TRIANGLES)
+	for n in range(0, numbers.size(), 12):
+		surface.set_uv(Vector2(numbers[n + 3], numbers[n + 7]))
+		surface.set_uv2(Vector2(numbers[n + 8], numbers[n + 9]))
+		surface.set_normal(Vector3(numbers[n + 4], numbers[n + 5], numbers[n + 6]))
+		surface.add_vertex(Vector3(numbers[n], numbers[n + 1], numbers[n + 2]))
+	return surface.commit()
 
 
 static func _bytes(source: Resource) -> PackedByteArray:

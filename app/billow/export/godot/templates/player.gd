@@ -1,4 +1,5 @@
 # Written by Billow. Plays an effect, in metres with y up, for the 3D and the 2D controller alike.
+@tool
 extends RefCounted
 
 const Readings := preload("readings.gd")
@@ -20,7 +21,9 @@ var streams: Array[Stream] = []
 
 var _fired: Array[Dictionary] = []
 var _copies := 0
+## The inputs that the game has set, and those that events have.
 var _held := {}
+var _set_by_events := {}
 var _events := 0
 var _place := Transform3D()
 var _placed := false
@@ -41,11 +44,11 @@ func attach(root: Node, place: Transform3D) -> void:
 	streams = _new_streams(0)
 	_events = effect.events.size()
 	for stream in streams:
-		stream.endings.append(Vector3(-1e9, 0.0, 0.0))
+		stream.fade_out(-1e9, 0.0, false)
 	_run(streams, -Stream.SNAP, 0.0, place, place)
 
 
-## From now on its keys no longer move it. Returns whether the value suits it.
+## From now on the timeline no longer moves it. Returns whether the value suits it.
 func hold(index: int, value: Variant) -> bool:
 	if not _accepts(index, value):
 		return false
@@ -57,6 +60,10 @@ func hold(index: int, value: Variant) -> bool:
 func play(place: Transform3D) -> void:
 	streams = _new_streams(0)
 	_events = 0
+	for index: int in _set_by_events:
+		if not _held.has(index):
+			readings.set_row(index, Readings.vector(effect.inputs[index].row))
+	_set_by_events.clear()
 	_follow_timeline(-1.0, place)
 	_run(streams, -maxf(effect.prewarm, Stream.SNAP), 0.0, place, place)
 
@@ -68,7 +75,7 @@ func stop(fade: float, emitter := -1, late := 0.0) -> void:
 	for playing: Array in playings:
 		for index in playing.size():
 			if emitter in [-1, index]:
-				playing[index].endings.append(Vector3(time + late - playing[index].start, maxf(fade, 0.0), float(emitter >= 0)))
+				playing[index].fade_out(time + late - playing[index].start, maxf(fade, 0.0), emitter >= 0)
 
 
 func is_emitting() -> bool:
@@ -120,30 +127,29 @@ func advance(seconds: float, place: Transform3D) -> void:
 	time += seconds
 
 
-## Tells the shaders. Returns each emitter's census.
-func present(eye: Vector3, sight: Vector3, variation: int) -> Array[Color]:
-	var counts: Array[Color] = []
+## Tells the shaders.
+func present(eye: Vector3, sight: Vector3, variation: int) -> void:
 	var shown := 0.0
 	for each in slots:
-		counts.append(each.census(time) if each and each.emitter.counted else Color(0, 0, 0, 0))
-		shown += minf(counts[-1].a, each.emitter.cap) if each else 0.0
+		if each and each.emitter.counted:
+			each.take_census(time)
+			shown += minf(each.alive, each.emitter.cap)
 	for index in slots.size():
 		if not slots[index]:
 			continue
 		var emitter := slots[index].emitter
-		var share := minf(emitter.cap / maxf(counts[index].a, 1.0), 1.0) * minf(effect.budget / maxf(shown, 1.0), 1.0)
+		var share := minf(emitter.cap / maxf(slots[index].alive, 1.0), 1.0) * minf(effect.budget / maxf(shown, 1.0), 1.0)
 		if emitter.lod:
-			share = minf(share, maxf(1.5 - eye.distance_to(streams[index].pose.origin) / emitter.lod.distance, emitter.lod.least))
+			share = minf(share, maxf(1.5 - eye.distance_to(pose_of(index).origin) / emitter.lod.distance, emitter.lod.least))
 		slots[index].moving.set_shader_parameter("u_share", share)
 		slots[index].moving.set_shader_parameter("u_eye", eye)
 		slots[index].moving.set_shader_parameter("u_sight", sight)
 		slots[index].show_at(time, _live(index), readings, variation)
-	return counts
 
 
 ## Where an emitter last emitted: in the newest copy, if it is over in the effect itself.
-func place_of(index: int) -> Vector3:
-	return slots[index].latest if streams[index].is_over(time - streams[index].start) else streams[index].pose.origin
+func pose_of(index: int) -> Transform3D:
+	return slots[index].latest if streams[index].is_over(time - streams[index].start) else streams[index].pose
 
 
 func _live(index: int) -> PackedColorArray:
@@ -191,18 +197,19 @@ func _run(playing: Array[Stream], from: float, to: float, before: Transform3D, a
 
 
 func _follow_timeline(until: float, place: Transform3D) -> void:
-	if not timeline or streams.is_empty():
+	if streams.is_empty():
 		return
 	var since := time - streams[0].start
-	for index: int in effect.inputs.size():
+	for index: int in effect.inputs.size() if timeline else 0:
 		var keys: Array = effect.inputs[index].splines
-		if keys and not _held.has(index):
+		if keys and not _held.has(index) and not _set_by_events.has(index):
 			var row := Vector3.ZERO
 			for axis in keys.size():
 				row[axis] = Readings.curve(keys[axis], 0.5 * (since + until))
 			readings.set_row(index, row)
 	while _events < effect.events.size() and effect.events[_events].time < until - Stream.SNAP:
-		_happen(effect.events[_events], effect.events[_events].time - since, place)
+		if timeline:
+			_happen(effect.events[_events], effect.events[_events].time - since, place)
 		_events += 1
 
 
@@ -213,8 +220,10 @@ func _happen(event: Dictionary, late: float, place: Transform3D) -> void:
 	match event.kind:
 		"set":
 			for index: int in inputs:
-				hold(index, inputs[index])
-		"puff":
+				if not _held.has(index):
+					_set_by_events[index] = true
+					readings.set_row(index, inputs[index])
+		"puff" when on_paths or not effect.travels:
 			var at := place * Readings.vector(event.position) if event.position else Vector3.INF
 			puff(at, event.strength, place.basis * Readings.vector(event.throw), inputs, late)
 		"fire":
@@ -232,6 +241,9 @@ func _accepts(index: int, value: Variant) -> bool:
 	var input: Dictionary = effect.inputs[index]
 	if value is String and value not in input.options:
 		push_error("%s has no option %s; expected one of %s" % [input.name, value, input.options])
+		return false
+	if (value is float and not is_finite(value)) or (value is Vector3 and not value.is_finite()):
+		push_error("%s cannot be %s" % [input.name, value])
 		return false
 	return true
 

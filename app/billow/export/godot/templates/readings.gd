@@ -1,4 +1,5 @@
 # Written by Billow. What an effect's values come to, given its inputs.
+@tool
 extends RefCounted
 
 const LARGEST := $largest

@@ -1,44 +1,74 @@
 # Written by Billow. What the effect takes from a 2D scene, in pixels with y down: its camera and bounds.
+@tool
 extends RefCounted
 
+const Measure := preload("measure.gd")
 const Player := preload("player.gd")
 
 var _root: Node2D
 var _player: Player
+# Its world is the canvas with y up, in metres at a scale of 1.
+var _measure := Measure.new()
 
 
-func attach(root: Node2D, player: Player) -> void:
+## `parts` has the emitters' nodes as its children.
+func attach(root: Node2D, parts: Node, player: Player) -> void:
 	_root = root
 	_player = player
-	player.attach(root, in_metres(root.global_transform))
+	player.attach(parts, in_metres(root.global_transform))
 
 
+## Godot does not say where a 2D node is seen between two ticks of physics.
+func is_interpolated() -> bool:
+	return false
+
+
+## Takes up the node's scale. Returns its place in metres.
+func follow() -> Transform3D:
+	_measure.rescale(_root.global_transform.y.length(), _unscaled(_root.global_position))
+	return in_metres(_root.global_transform)
+
+
+## A mirrored node, such as a character that faces left, is turned round about its y.
 func in_metres(place: Transform2D) -> Transform3D:
-	return Transform3D(Basis(Vector3.BACK, -place.get_rotation()), point_in_metres(place.origin))
+	var turn := Basis(Vector3.BACK, atan2(place.y.x, place.y.y))
+	return Transform3D(turn * Basis(Vector3.UP, PI) if place.determinant() < 0.0 else turn, point_in_metres(place.origin))
 
 
 func point_in_metres(point: Vector2) -> Vector3:
-	return Vector3(point.x, -point.y, 0.0) / _scale()
+	return _measure.in_metres(_unscaled(point))
+
+
+func velocity_in_metres(velocity: Vector2) -> Vector3:
+	return _unscaled(velocity) / _measure.scale
 
 
 func present(variation: int) -> void:
-	var to_screen := _root.get_canvas_transform()
-	var middle := to_screen.affine_inverse() * _root.get_viewport_rect().get_center()
-	_player.present(point_in_metres(middle), Vector3.FORWARD, variation)
+	var to_screen := _root.get_viewport_transform() if Engine.is_editor_hint() else _root.get_canvas_transform()
+	var eye := point_in_metres(to_screen.affine_inverse() * _root.get_viewport_rect().get_center())
+	var scale := _measure.scale * _pixels()
+	_player.present(eye, Vector3.FORWARD, variation)
 	for index in _player.slots.size():
 		var slots := _player.slots[index]
 		if not slots:
 			continue
 		var node: GPUParticles2D = slots.node
 		# The shader places them in the world.
-		node.global_transform = Transform2D()
+		if _root.global_transform.determinant() != 0.0:
+			node.global_transform = Transform2D()
 		var box := slots.bounds(_player.time, _player.streams[index].pose.origin)
 		if slots.emitter.wraps:
-			box = box.expand(point_in_metres(middle)).grow(slots.emitter.wraps)
-		node.visibility_rect = Rect2(Vector2(box.position.x, -box.end.y) * _scale(), Vector2(box.size.x, box.size.y) * _scale())
-		slots.drawing.set_shader_parameter("u_scale", _scale())
-		slots.drawing.set_shader_parameter("u_zoom", _scale() * to_screen.y.length())
+			box = box.expand(eye).grow(slots.emitter.wraps)
+		box = _measure.to_world() * box
+		node.visibility_rect = Rect2(Vector2(box.position.x, -box.end.y) * _pixels(), Vector2(box.size.x, box.size.y) * _pixels())
+		slots.drawing.set_shader_parameter("u_scale", scale)
+		slots.drawing.set_shader_parameter("u_zero", Vector2(_measure.zero.x, -_measure.zero.y) * _pixels())
+		slots.drawing.set_shader_parameter("u_zoom", scale * to_screen.y.length())
 
 
-func _scale() -> float:
-	return maxf(_root.global_transform.y.length() * _root.get("pixels_per_metre"), 1e-6)
+func _unscaled(point: Vector2) -> Vector3:
+	return Vector3(point.x, -point.y, 0.0) / _pixels()
+
+
+func _pixels() -> float:
+	return maxf(_root.get("pixels_per_metre"), 1e-6)

@@ -1,108 +1,152 @@
-# Written by Billow. What the effect takes from a 3D scene, and gives it: camera, sun, bounds and lights.
+# Written by Billow. What the effect takes from a 3D scene, and gives it: camera, light, bounds and lamps.
+@tool
 extends RefCounted
 
-const Player := preload("player.gd")
+const Lights := preload("lights.gd")
+const Measure := preload("measure.gd")
 const Pictures := preload("pictures.gd")
+const Player := preload("player.gd")
+const Slots := preload("slots.gd")
 
 var _root: Node3D
+var _parts: Node
 var _player: Player
+var _lights: Lights
+var _measure := Measure.new()
 # The Compatibility renderer draws sorted particles two frames late, which only a steady stream at rest hides.
 var _sorts_late := RenderingServer.get_rendering_device() == null
-var _found_sun: DirectionalLight3D
 
 
-func attach(root: Node3D, player: Player) -> void:
+## `parts` has the emitters' nodes as its children.
+func attach(root: Node3D, parts: Node, player: Player) -> void:
 	_root = root
+	_parts = parts
 	_player = player
-	player.attach(root, in_metres(root.global_transform))
+	player.attach(parts, in_metres(root.global_transform))
+	var halves := RenderingServer.get_current_rendering_method() == "mobile" and not root.get_viewport().use_hdr_2d
 	for slots in player.slots:
 		if slots:
+			slots.drawing.set_shader_parameter("u_headroom", 2.0 if halves else 1.0)
 			# Godot steps only what it saw in the last frame, which would lose the first frame of a flash.
 			RenderingServer.particles_request_process(slots.node.get_base())
-	for emitter: Dictionary in player.effect.emitters:
-		if emitter.picture:
-			var picture: MeshInstance3D = root.get_node(NodePath(emitter.picture.node))
-			var material: ShaderMaterial = picture.material_override
-			material.set_shader_parameter("u_picture", Pictures.texture(picture.get_meta("picture")))
+			if slots.emitter.picture:
+				var picture: MeshInstance3D = parts.get_node(NodePath(slots.emitter.picture.node))
+				picture.material_override = picture.material_override.duplicate()
+				picture.material_override.set("shader_parameter/u_picture", Pictures.texture(picture.get_meta("picture")))
+				picture.show()
+	for lamp: Dictionary in player.effect.lamps:
+		parts.get_node(NodePath(lamp.node)).show()
 	if player.effect.lit:
-		# Kept with the viewport, so that each new effect need not search the whole tree.
-		var view := root.get_viewport()
-		if not is_instance_valid(view.get_meta("billow_sun", false)):
-			var suns := view.find_children("*", "DirectionalLight3D", true, false)
-			view.set_meta("billow_sun", suns[0] if suns else null)
-		_found_sun = view.get_meta("billow_sun") if view.has_meta("billow_sun") else null
+		_lights = Lights.new(root)
 
 
-## The node's scale scales the whole effect.
+## Whether `follow` says where the node is seen between two ticks of physics.
+func is_interpolated() -> bool:
+	return _root.is_physics_interpolated_and_enabled()
+
+
+## Takes up the node's scale. Returns its place in metres.
+func follow() -> Transform3D:
+	var place := _root.get_global_transform_interpolated() if is_interpolated() else _root.global_transform
+	_measure.rescale(place.basis.y.length(), place.origin)
+	return in_metres(place)
+
+
+## A mirrored basis keeps its x and its y, and one without size counts as unturned.
 func in_metres(place: Transform3D) -> Transform3D:
-	return Transform3D(place.basis.orthonormalized(), point_in_metres(place.origin))
+	var up := place.basis.y.normalized()
+	var back := place.basis.x.normalized().cross(up).normalized()
+	return Transform3D(Basis(up.cross(back), up, back) if back else Basis(), point_in_metres(place.origin))
 
 
 func point_in_metres(point: Vector3) -> Vector3:
-	return point / _scale()
+	return _measure.in_metres(point)
+
+
+func velocity_in_metres(velocity: Vector3) -> Vector3:
+	return velocity / _measure.scale
 
 
 func present(variation: int) -> void:
-	var camera := _root.get_viewport().get_camera_3d()
-	var eye := camera.global_transform if camera else _root.global_transform
-	var counts := _player.present(point_in_metres(eye.origin), -eye.basis.z.normalized(), variation)
-	var to_world := Transform3D(Basis.from_scale(Vector3.ONE * _scale()), Vector3.ZERO)
-	for index in counts.size():
+	var view: Viewport = Engine.get_singleton("EditorInterface").get_editor_viewport_3d(0) if Engine.is_editor_hint() else _root.get_viewport()
+	var camera := view.get_camera_3d()
+	var seen_from := camera.global_transform if camera else _root.global_transform
+	var eye := point_in_metres(seen_from.origin)
+	_player.present(eye, -seen_from.basis.z.normalized(), variation)
+	# Nothing can be placed within a node that has no size.
+	if absf(_root.global_basis.determinant()) > 0.0:
+		for index in _player.slots.size():
+			if _player.slots[index]:
+				_place_emitter(index, eye)
+		for lamp: Dictionary in _player.effect.lamps:
+			_place_lamp(lamp)
+	var light := {}
+	for index in _player.slots.size():
 		var slots := _player.slots[index]
 		if not slots:
 			continue
-		var node: GPUParticles3D = slots.node
-		var pose := _player.streams[index].pose
-		var steady: bool = slots.emitter.loop and slots.emitter.by_time and not slots.emitter.trigger
-		if _sorts_late and not (steady and pose.is_equal_approx(_player.streams[index].before)):
-			node.draw_order = GPUParticles3D.DRAW_ORDER_INDEX
-		var box := slots.bounds(_player.time, pose.origin)
-		if slots.emitter.wraps:
-			box = box.expand(point_in_metres(eye.origin)).grow(slots.emitter.wraps)
-		node.visibility_aabb = node.global_transform.affine_inverse() * to_world * box
-		slots.drawing.set_shader_parameter("u_scale", _scale())
+		slots.drawing.set_shader_parameter("u_scale", _measure.scale)
+		slots.drawing.set_shader_parameter("u_zero", _measure.zero)
 		if slots.emitter.lit:
-			_light(slots.drawing)
-		if slots.emitter.glows:
-			_glow(node.get_node("Light"), counts[index], to_world * _player.place_of(index))
-		if slots.emitter.picture:
-			var width := _player.readings.value(slots.emitter.picture.width, 0.5, -1.0)
-			var picture: Node3D = _root.get_node(NodePath(slots.emitter.picture.node))
-			picture.global_transform = to_world * pose.scaled_local(Vector3.ONE * maxf(width, 1e-6))
-	for lamp: Dictionary in _player.effect.lamps:
-		var light: Light3D = _root.get_node(NodePath(lamp.node))
-		var way := Player.Readings.vector(lamp.direction)
-		var own := Transform3D(Basis(Quaternion(Vector3.FORWARD, way.normalized())), Player.Readings.vector(lamp.position))
-		var placed := _player.streams[int(lamp.follow)].pose * own
-		light.global_transform = Transform3D(placed.basis, to_world * placed.origin)
-		var wavering := 0.0
-		for wave: Array in _player.effect.flicker:
-			wavering += wave[1] * sin(wave[0] * (_player.time + lamp.phase))
-		light.light_energy = lamp.intensity * (1.0 + lamp.flicker * wavering)
+			if light.is_empty():
+				var middle := eye if slots.emitter.wraps else _player.pose_of(index).origin
+				light = _lights.uniforms(_player.time, _measure.to_world() * middle, slots.node.layers, _measure)
+			for uniform: String in light:
+				slots.drawing.set_shader_parameter(uniform, light[uniform])
 
 
-func _scale() -> float:
-	return maxf(_root.global_basis.y.length(), 1e-6)
+func _place_emitter(index: int, eye: Vector3) -> void:
+	var slots := _player.slots[index]
+	var node: GPUParticles3D = slots.node
+	var pose := _player.streams[index].pose
+	var steady: bool = slots.emitter.loop and slots.emitter.by_time and not slots.emitter.trigger
+	if _sorts_late and not (steady and pose.is_equal_approx(_player.streams[index].before)):
+		node.draw_order = GPUParticles3D.DRAW_ORDER_INDEX
+	var box := slots.bounds(_player.time, pose.origin)
+	if slots.emitter.wraps:
+		box = box.expand(eye).grow(slots.emitter.wraps)
+	node.visibility_aabb = node.global_transform.affine_inverse() * _measure.to_world() * box
+	if slots.emitter.glows:
+		_glow(node.get_node("Light"), slots, _player.pose_of(index))
+	if slots.emitter.picture:
+		var width := _player.readings.value(slots.emitter.picture.width, 0.5, -1.0)
+		var picture: MeshInstance3D = _parts.get_node(NodePath(slots.emitter.picture.node))
+		picture.global_transform = _measure.to_world() * pose.scaled_local(Vector3.ONE * maxf(width, 1e-3))
+		# Godot sorts it by the middle of its bounds, and the emitters by the effect's own place.
+		var middle := picture.to_local(node.global_position)
+		picture.custom_aabb = AABB(middle, Vector3.ZERO).grow(middle.length() + picture.mesh.get_aabb().size.length())
 
 
-func _light(material: ShaderMaterial) -> void:
-	var sun: DirectionalLight3D = _root.get("sun")
-	if not sun and is_instance_valid(_found_sun):
-		sun = _found_sun
-	if sun and sun.is_inside_tree():
-		var light := sun.light_color.srgb_to_linear() * sun.light_energy * float(sun.is_visible_in_tree())
-		material.set_shader_parameter("u_sun_in_world", sun.global_basis.z.normalized())
-		material.set_shader_parameter("u_sun", Vector3(light.r, light.g, light.b))
-	var sky: Color = _root.get("sky_light").srgb_to_linear()
-	material.set_shader_parameter("u_sky", Vector3(sky.r, sky.g, sky.b))
+func _place_lamp(lamp: Dictionary) -> void:
+	var light: Light3D = _parts.get_node(NodePath(lamp.node))
+	var way := Player.Readings.vector(lamp.direction)
+	var own := Transform3D(Basis(Quaternion(Vector3.FORWARD, way.normalized())), Player.Readings.vector(lamp.position))
+	var placed := _player.streams[int(lamp.follow)].pose * own
+	light.global_transform = Transform3D(placed.basis, _measure.to_world() * placed.origin)
+	var wavering := 0.0
+	for wave: Array in _player.effect.flicker:
+		wavering += wave[1] * sin(wave[0] * (_player.time + lamp.phase))
+	_shine(light, lamp.intensity * (1.0 + lamp.flicker * wavering))
 
 
-func _glow(light: OmniLight3D, glow: Color, place: Vector3) -> void:
-	var energy := maxf(glow.r, maxf(glow.g, glow.b))
+func _glow(light: OmniLight3D, slots: Slots, pose: Transform3D) -> void:
+	var glow := slots.glow
+	var energy := maxf(glow.x, maxf(glow.y, glow.z))
 	light.visible = energy > 1e-4
-	if light.visible:
-		light.global_position = place
-		light.light_color = Color(glow.r / energy, glow.g / energy, glow.b / energy).linear_to_srgb()
-		light.light_energy = energy * _scale() * _scale()
-		# As far as it is a two-hundredth of daylight.
-		light.omni_range = sqrt(200.0 * light.light_energy)
+	if not light.visible:
+		return
+	var place := pose * (Player.Readings.vector(slots.emitter.heading) * slots.glow_ahead) + Vector3.UP * slots.glow_above
+	if slots.emitter.collides:
+		place.y = maxf(place.y, minf(pose.origin.y, _player.streams[0].origin.y))
+	# A wide glow lights the ground that it lies on, which a point could not.
+	place.y += 0.25 * slots.glow_size
+	light.global_position = _measure.to_world() * place
+	light.light_color = Color(glow.x / energy, glow.y / energy, glow.z / energy).linear_to_srgb()
+	light.set_meta("billow_size", slots.glow_size * _measure.scale)
+	_shine(light, energy)
+
+
+func _shine(light: Light3D, intensity: float) -> void:
+	light.light_energy = intensity * _measure.scale * _measure.scale
+	# As far as it is a two-hundredth of daylight.
+	light.set_param(Light3D.PARAM_RANGE, sqrt(200.0 * maxf(light.light_energy, 0.0)))

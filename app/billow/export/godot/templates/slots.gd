@@ -1,4 +1,5 @@
 # Written by Billow. One emitter's particles node, and the texture of births that its shaders read.
+@tool
 extends RefCounted
 
 ## For tests and tools: each birth, as it is scheduled.
@@ -21,7 +22,14 @@ var drawing: ShaderMaterial
 ## When its last particle dies.
 var busy_until := -INF
 ## Where the last one was born.
-var latest := Vector3.ZERO
+var latest := Transform3D()
+## From the last census: about how many are alive, and the light that they give.
+var alive := 0.0
+var glow := Vector3.ZERO
+## The middle of that light, along the emitter's heading and upward, and how far it is spread.
+var glow_ahead := 0.0
+var glow_above := 0.0
+var glow_size := 0.0
 
 var _image: Image
 var _row := Image.new()
@@ -65,7 +73,7 @@ func _init(description: Dictionary, particles: Node) -> void:
 
 func add(id: int, record: PackedColorArray, time: float, lasts: float) -> void:
 	born.emit(id, time, record)
-	_births += 1
+	_births += int(record[4].a)
 	var until: float = time + lasts + emitter.trail + GRACE
 	busy_until = maxf(busy_until, until)
 	for piece in int(emitter.pieces):
@@ -99,8 +107,7 @@ func bounds(time: float, emitter_place: Vector3) -> AABB:
 	return _boxes[0].merge(_boxes[1]).grow(emitter.reach)
 
 
-## About how many are alive, and the light that they give.
-func census(time: float) -> Color:
+func take_census(time: float) -> void:
 	if _recent.is_empty():
 		_epoch = time
 	if _births > 0:
@@ -108,14 +115,20 @@ func census(time: float) -> Color:
 		_births = 0
 	while _recent and time - _epoch - _recent[0].x >= emitter.mean_life:
 		_recent.pop_front()
-	var total := Color(0, 0, 0, 0)
+	alive = 0.0
+	glow = Vector3.ZERO
+	var moments := Vector3.ZERO
 	for batch in _recent:
-		var glow := Vector3.ZERO
+		alive += batch.y
 		if emitter.glows:
 			var age: float = maxf(time - _epoch - batch.x, 0.0) / emitter.mean_life
-			glow = Readings.vector(emitter.glows[int(age * emitter.glows.size())])
-		total += Color(glow.x, glow.y, glow.z, 1.0) * batch.y
-	return total
+			var row: Array = emitter.glows[int(age * emitter.glows.size())]
+			glow += Readings.vector(row) * batch.y
+			moments += Vector3(row[3], row[4], row[5]) * (row[0] + row[1] + row[2]) * batch.y
+	moments /= maxf(glow.x + glow.y + glow.z, 1e-9)
+	glow_ahead = moments.x
+	glow_above = moments.y
+	glow_size = sqrt(maxf(moments.z - pow(moments.x + moments.y, 2.0), 0.0))
 
 
 func show_at(time: float, live: PackedColorArray, readings: Readings, variation: int) -> void:

@@ -6,11 +6,14 @@ $defines
 #define IN_SRGB (CURRENT_RENDERER == RENDERER_COMPATIBILITY)
 
 uniform float u_scale = 1.0;
+uniform vec3 u_zero;
+// The Mobile renderer divides all colours by this, even those that multiply.
+uniform float u_headroom = 1.0;
 #if IN_SRGB || BENDS
-uniform sampler2D u_screen : hint_screen_texture, filter_linear;
+uniform sampler2D u_screen : hint_screen_texture, filter_linear, repeat_disable;
 #endif
 #if FADES
-uniform sampler2D u_depth : hint_depth_texture, filter_nearest;
+uniform sampler2D u_depth : hint_depth_texture, filter_nearest, repeat_disable;
 #endif
 
 $code
@@ -26,14 +29,49 @@ vec3 as_albedo(vec3 level) {
 	}
 	return x * step(vec3(1e-4), level);
 }
+#else
+vec3 as_albedo(vec3 light) {
+	return light;
+}
+#endif
+
+#if FADES
+vec3 solid_at(vec2 uv, mat4 unprojection) {
+	float stored = textureLod(u_depth, uv, 0.0).r;
+#if IN_SRGB
+	stored = stored * 2.0 - 1.0;
+#endif
+	vec4 place = unprojection * vec4(uv * 2.0 - 1.0, stored, 1.0);
+	return place.xyz / place.w;
+}
+
+// The shorter step to a neighbour, which does not cross an outline.
+vec3 along_solid(vec3 solid, vec2 uv, vec2 pixel, mat4 unprojection) {
+	vec3 ahead = solid_at(uv + pixel, unprojection) - solid;
+	vec3 behind = solid - solid_at(uv - pixel, unprojection);
+	return abs(ahead.z) < abs(behind.z) ? ahead : behind;
+}
+
+// Billow fades by the height above the ground, so this is by the distance from the surface behind, not by
+// its depth alone. A surface that is far behind does not count, even if its plane comes near.
+float softened(vec3 place, float fade, vec2 uv, vec2 pixel, mat4 unprojection) {
+	vec3 solid = solid_at(uv, unprojection);
+	float gap = 0.15 * (place.z - solid.z);
+	if (gap > 0.0 && gap * fade < 1.0) {
+		vec3 normal = cross(along_solid(solid, uv, vec2(pixel.x, 0.0), unprojection), along_solid(solid, uv, vec2(0.0, pixel.y), unprojection));
+		gap = dot(normal, normal) > 0.0 ? max(gap, abs(dot(place - solid, normalize(normal)))) : place.z - solid.z;
+	}
+	return smoothstep(0.0, 1.0, gap * fade);
+}
 #endif
 
 void vertex() {
 	Shared s;
 	bool in_perspective = PROJECTION_MATRIX[3][3] == 0.0;
 	vec2 focal = abs(vec2(PROJECTION_MATRIX[0][0], PROJECTION_MATRIX[1][1])) * (in_perspective ? 1.0 : u_scale);
-	b_look_through(s, mat3(INV_VIEW_MATRIX), focal, in_perspective, VIEWPORT_SIZE);
-	vec3 from_eye = MODEL_MATRIX[2].xyz - INV_VIEW_MATRIX[3].xyz / u_scale;
+	vec3 eye = (INV_VIEW_MATRIX[3].xyz - u_zero) / u_scale;
+	b_look_through(s, eye, mat3(INV_VIEW_MATRIX), focal, in_perspective, VIEWPORT_SIZE);
+	vec3 from_eye = MODEL_MATRIX[2].xyz - eye;
 	vec4 place = vec4(0.0);
 	if (MODEL_MATRIX[0].y > 0.0) {
 		// A model's colours are in its second UVs, since COLOR is the particle's.
@@ -49,13 +87,14 @@ $send
 
 void fragment() {
 	Shared s;
-	b_look_through(s, mat3(INV_VIEW_MATRIX), vec2(1.0), true, VIEWPORT_SIZE);
+	vec3 eye = (INV_VIEW_MATRIX[3].xyz - u_zero) / u_scale;
+	b_look_through(s, eye, mat3(INV_VIEW_MATRIX), vec2(1.0), PROJECTION_MATRIX[3][3] == 0.0, VIEWPORT_SIZE);
 $receive
 	vec4 color = b_draw_pixel(s);
 #if FADES
-	float stored = texture(u_depth, SCREEN_UV).r;
-	vec4 solid = INV_PROJECTION_MATRIX * vec4(SCREEN_UV * 2.0 - 1.0, OUTPUT_IS_SRGB ? stored * 2.0 - 1.0 : stored, 1.0);
-	color *= v_at.z > 0.0 ? smoothstep(0.0, 1.0, (VERTEX.z - solid.z / solid.w) / u_scale * v_at.z) : 1.0;
+	if (v_at.z > 0.0) {
+		color *= softened(VERTEX, v_at.z / u_scale, SCREEN_UV, 1.0 / VIEWPORT_SIZE, INV_PROJECTION_MATRIX);
+	}
 #endif
 #if SOLID
 	if (color.a < 0.004) {
@@ -63,13 +102,13 @@ $receive
 	}
 #endif
 #if MULTIPLIES
-	ALBEDO = OUTPUT_IS_SRGB ? b_encoded(1.0 - color.rgb) : 1.0 - color.rgb;
+	ALBEDO = OUTPUT_IS_SRGB ? b_encoded(1.0 - color.rgb) : (1.0 - color.rgb) * u_headroom;
 #elif BENDS
-	ALBEDO = texture(u_screen, SCREEN_UV + color.xy).rgb;
+	ALBEDO = as_albedo(texture(u_screen, SCREEN_UV + color.xy).rgb);
 	ALPHA = min(length(color.xy * VIEWPORT_SIZE), 1.0);
 #else
 #if IN_SRGB
-	color = b_for_srgb_blending(color, min(textureLod(u_screen, SCREEN_UV, 0.0).rgb, vec3(1.0)));
+	color = b_for_srgb_blending(color, min(textureLod(u_screen, SCREEN_UV, 0.0).rgb, vec3(1.0)), v_at.w);
 	ALBEDO = as_albedo(color.rgb);
 #else
 	// Fog is mixed into a straight colour.

@@ -126,15 +126,17 @@ void advance(int index, inout float state[27], out mat4 handed, out vec4 color, 
 	vec3 place = in_world(p) + seen.wrapped_by;
 	color = particle_color(p) * vec4(1.0, 1.0, 1.0, seen.fade);
 	float angle = mod(p.angle + 0.5 * FULL_TURN, FULL_TURN) - 0.5 * FULL_TURN;
+	// It may stand in for several.
+	float size = particle_size(p) * sqrt(page_of(slot, 4).w);
 #if CANVAS
 	// A 2D transform has only six numbers.
-	handed = mat4(vec4(float(index), particle_size(p), 0.0, 0.0), vec4(p.age, p.life, 0.0, 0.0), vec4(0.0, 0.0, 1.0, 0.0), vec4(place.xy, 0.0, 1.0));
+	handed = mat4(vec4(float(index), size, 0.0, 0.0), vec4(p.age, p.life, 0.0, 0.0), vec4(0.0, 0.0, 1.0, 0.0), vec4(place.xy, 0.0, 1.0));
 	motion = vec4(way.xy, 0.0, angle);
 #else
 	// Godot sorts by the origin, so that is put where the order asks, and the place goes in the basis.
 	vec3 sorted = ORDER == 0 ? place - u_sight * look_depth_offset(p) : u_sight * (ORDER == 1 ? p.age : place.y);
 	handed = mat4(
-		vec4(float(index), particle_size(p), p.aim, 0.0),
+		vec4(float(index), size, p.aim, 0.0),
 		vec4(p.age, p.life, p.hits > 0.0 ? packed_way(p.normal) : 0.0, 0.0),
 		vec4(place, 0.0),
 		vec4(sorted, 1.0));

@@ -1,5 +1,6 @@
 # Written by Billow. One emitter in one playing of the effect: where it is, and when its particles are born.
 # The nth birth of a steady stream comes when its running total passes n + ½, as in Billow.
+@tool
 extends RefCounted
 
 const Readings := preload("readings.gd")
@@ -30,15 +31,22 @@ var before := Transform3D()
 var pose := Transform3D()
 ## The space that its particles live in.
 var frame := Transform3D()
-## Each is a time, a fade, and whether it names this emitter.
-var endings: Array[Vector3] = []
 var removed := false
 
+## Each is a time, a fade, and whether it names this emitter.
+var _endings: Array[Vector3] = []
 var _totals: PackedFloat64Array = [0.0, 0.0, 0.0, 0.0]
 var _bursts := 0
+var _stride := 1
 var _metres := 0.0
 var _from := 0.0
 var _to := 0.0
+
+
+## A game may ask in every frame, so an ending that would come later than another is left out.
+func fade_out(time: float, fade: float, named: bool) -> void:
+	if not _endings.any(func(other: Vector3) -> bool: return other.x + other.y <= time + fade and other.z >= float(named)):
+		_endings.append(Vector3(time, fade, float(named)))
 
 
 func is_over(time: float) -> bool:
@@ -47,7 +55,7 @@ func is_over(time: float) -> bool:
 
 func strength(time: float, named_only := false) -> float:
 	var share := 1.0
-	for ending in endings:
+	for ending in _endings:
 		if time >= ending.x - SNAP and (ending.z > 0.0 or not named_only):
 			share = minf(share, clampf((ending.x + ending.y - time) / maxf(ending.y, SNAP), 0.0, 1.0) if ending.y > 0.0 else 0.0)
 	return share
@@ -136,7 +144,7 @@ func puff(time: float, at: Vector3, force: float, throw: Vector3, own: Readings)
 	if at.is_finite():
 		where.origin = frame.inverse() * (at + resting_in_effect(false).origin)
 	var thrown := throw * frame.basis
-	for n in count:
+	for n in _affordable(0, count, count):
 		_born(PUFF, int(_totals[PUFF]) + n, time, where, not at.is_finite(), Color(thrown.x, thrown.y, thrown.z, force), own)
 	_totals[PUFF] += count
 
@@ -181,9 +189,7 @@ func _born(stream: int, number: int, time: float, where: Transform3D, carried: b
 	for term: Dictionary in emitter.birth.curves:
 		record[9 + (int(term.lane) >> 2)][int(term.lane) & 3] = Readings.curve(term.curve, _fraction(time))
 	record.append_array(cause)
-	if not own.known.has(emitter.node):
-		own.known[emitter.node] = maxf(own.value(emitter.life, 1.0, -1.0) * emitter.life_peak, 1.0 / emitter.rate)
-	var lasts: float = wait + own.known[emitter.node]
+	var lasts := wait + _longest_life(own)
 	var outlets: Array = emitter.outlets
 	var places := outlets.size() * int(emitter.dots)
 	var fired := copy > 0 and stream != TRIGGERED
@@ -191,24 +197,44 @@ func _born(stream: int, number: int, time: float, where: Transform3D, carried: b
 		var outlet := Readings.vector(outlets[spot % outlets.size()])
 		var id := (number * places + spot + (copy << 23 if fired else 0)) & NUMBERS | (stream + (FIRED if fired else 0)) << NUMBER_BITS
 		record[0] = Color(id >> 16, id & 0xffff, 0.0, floori(float(spot) / outlets.size()))
-		record[4] = Color(outlet.x, outlet.y, outlet.z)
+		record[4] = Color(outlet.x, outlet.y, outlet.z, cause[4].a if cause else _stride)
 		if carried and emitter.inherits and _to > _from:
 			var velocity := (_within(_to) * outlet - _within(_from) * outlet) / (_to - _from)
 			record[6] = Color(velocity.x, velocity.y, velocity.z)
 		slots.add(id, record, start + time, lasts)
 		for child in children:
 			child.get_ref().trigger(id, time, record, lasts)
-	slots.latest = Vector3(cause[7].r + cause[2].r, cause[7].g + cause[2].g, cause[7].b + cause[2].b) if hit >= 0 else frame * where.origin
-	slots.cover(slots.latest)
+	slots.latest = frame * where
+	if cause:
+		slots.latest.origin = Vector3(cause[7].r + cause[2].r, cause[7].g + cause[2].g, cause[7].b + cause[2].b)
+	slots.cover(slots.latest.origin)
 
 
 func _steady(stream: int, amount: float, from: float, to: float) -> void:
 	var total := _totals[stream]
 	_totals[stream] += amount
-	var first := ceili(total - 0.5)
-	for number in range(first, mini(ceili(total + amount - 0.5), first + Slots.MOST)):
+	for number in _affordable(ceili(total - 0.5), ceili(total + amount - 0.5), _alive_by_rate() if stream == RATE else amount):
 		var time := lerpf(from, to, (number + 0.5 - total) / amount)
 		_born(stream, number, time, _within(time), true, Color(0, 0, 0, 1), readings)
+
+
+## Where more would live `together` than a node holds, every nth is born, and is drawn as large as n.
+func _affordable(first: int, end: int, together: float) -> Array:
+	_stride = maxi(ceili(together * emitter.pieces * emitter.outlets.size() * emitter.dots / Slots.MOST), 1)
+	return range(first + posmod(-first, _stride), end, _stride)
+
+
+func _alive_by_rate() -> float:
+	var seconds: float = _longest_life(readings) + emitter.trail + Slots.GRACE
+	if _ends():
+		seconds = minf(seconds, emitter.steps / emitter.rate)
+	return readings.value(emitter.by_time, 0.5, -1.0) * emitter.mean_over_cycle * seconds
+
+
+func _longest_life(own: Readings) -> float:
+	if not own.known.has(emitter.node):
+		own.known[emitter.node] = maxf(own.value(emitter.life, 1.0, -1.0) * emitter.life_peak, 1.0 / emitter.rate)
+	return own.known[emitter.node]
 
 
 func _by_time(step: int) -> float:
@@ -243,7 +269,7 @@ func _burst_until(end: float) -> void:
 		var chance := _chance("count", cycle * int(beat.of) + int(beat.repeat))
 		var count := _rounded(readings.value(emitter.bursts[int(beat.burst)], chance, _fraction(time)) * strength(time))
 		var where := _within(time)
-		for n in count:
+		for n in _affordable(0, count, count):
 			_born(BURST, int(_totals[BURST]) + n, time, where, true, Color(0, 0, 0, 1), readings)
 		_totals[BURST] += count
 		_bursts += 1
