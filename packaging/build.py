@@ -31,7 +31,7 @@ def archive() -> str:
 
 
 def main() -> None:
-    call(sys.executable, "-m", "venv", ENVIRONMENT)
+    call(sys.executable, "-m", "venv", "--clear", ENVIRONMENT)
     call(PYTHON, "-m", "pip", "install", "--quiet", "--no-compile", f"{ROOT}[bundle]")
     places = ("--workpath", WORK, "--distpath", DIST)
     call(PYTHON, "-P", "-m", "PyInstaller", "--clean", "--noconfirm", *places, ROOT / "packaging/billow.spec")
