@@ -18,7 +18,7 @@ def select_ms(window, index, clock):
     emitters = window.emitters.list
     emitters.scrollToItem(emitters.item(index))
     QTest.qWait(30)
-    while window.inspector.behind:
+    while window.inspector.behind or window.inspector.stock.busy:
         QTest.qWait(10)
     start = clock()
     at = emitters.visualItemRect(emitters.item(index)).center()

@@ -7,6 +7,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QSignalSpy, QTest
 
 from billow.gl.device import Device
+from billow.model.templates import layer_templates
+from billow.ui.inspector.row import Row
 from billow.ui.rehearsal import Rehearsal
 from tests.helpers import identical
 from tests.ui.test_viewport import api_picture
@@ -38,6 +40,20 @@ def test_panels_follow_a_drag_that_rests_or_that_removes_something(user):
         user.document.set(("seed",), 7, dragging=True)
     user.document.set(("emitters",), (), dragging=True)
     assert user.window.emitters.list.count() == 0
+
+
+def test_the_rows_of_other_emitters_are_ready_before_one_is_selected(user):
+    others = [
+        layer_templates()[name].emitter.model_copy(update={"enabled": False}) for name in ("flames", "debris")
+    ]
+    user.document.set(("emitters",), (*user.effect.emitters, *others))
+    user.qtbot.waitUntil(lambda: not user.window.inspector.stock.busy)
+    rows = user.window.inspector.findChildren(Row)
+    for index in (1, 2):
+        user.document.select(index)
+        user.qtbot.waitUntil(lambda: not user.window.inspector.behind)
+        assert user.row("emitters", index, "look", "size").isVisible()
+    assert set(user.window.inspector.findChildren(Row)) == set(rows)
 
 
 def test_a_drag_of_the_sun_ends_in_a_full_picture_and_exposure_keeps_the_stage(small, monkeypatch):

@@ -20,6 +20,7 @@ from billow.ui.inspector.rows import add_button, row_for
 from billow.ui.inspector.search import words_in
 from billow.ui.inspector.sections import FieldsRow, Section, Sections
 from billow.ui.inspector.simple_rows import TextRow
+from billow.ui.inspector.stock import Stock
 
 _EMITTER_SECTIONS = [name for name in Emitter.model_fields if name not in ("name", "enabled")]
 _MODES = {"flat": "2D", "pixel_art": "Pixel mode"}
@@ -53,6 +54,7 @@ class Inspector(Sections):
             section.moved.connect(self._catch_up_in_view, Qt.ConnectionType.QueuedConnection)
             section.head.addWidget(button := self._adder("Add to this section", [name]))
             self._adders[section] = name, button
+        self.stock = Stock(self, document, list(self._adders))
         self._whole = widgets.configured(widgets.plain_label(), objectName="subject")
         self.column.addWidget(self._whole)
         self.add_field(root.field(Effect, "events"), row_for)

@@ -47,6 +47,10 @@ class Place:
             changes.setdefault("default", ...)
         return replace(self, **changes)
 
+    def is_like(self, other: Self) -> bool:
+        """Whether one row can serve for both."""
+        return self.label == other.label and replace(self, address=other.address) == other
+
     def in_emitter(self, index: int | str) -> Self:
         """The same field of another emitter."""
         return replace(self, address=("emitters", index, *self.address[2:]))

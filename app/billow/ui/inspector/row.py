@@ -16,7 +16,7 @@ from billow.ui.inspector.label import FieldLabel
 from billow.ui.inspector.modules import is_unused_module
 from billow.ui.inspector.place import Place
 
-__all__ = ["Place", "Row", "shown_at"]
+__all__ = ["Maker", "Place", "Row", "shown_at"]
 _SPARE = ("spare",)
 
 
@@ -111,10 +111,23 @@ class Row(QWidget):
             row.go_to(address + row.place.address[len(self.place.address) :])
         self.place, self._was_changed = replace(self.place, address=address), False
 
-    def reused(self, place: Place, make: Callable[[Place], "Row"]) -> "Row":
-        """A row for below, which is kept when it is no longer needed, since emitters are much alike."""
-        like = replace(place, address=_SPARE)
-        if row := next((row for row in self._spare if row.place == like), None):
+    def stock_up(self, place: Place) -> bool:
+        """Makes, out of sight, the rows that it would need at `place`. Returns whether it lacked any."""
+        at_hand, lacked = [*self.rows, *self._spare], False
+        for below, make in self.kept(place, place.value):
+            if row := next((row for row in at_hand if row.place.is_like(below)), None):
+                at_hand.remove(row)
+            else:
+                row, lacked = make(below), True
+                row._is_kept = True
+                row.setParent(self)
+                self._retire(row)
+                row.ensurePolished()
+            lacked |= row.stock_up(below)
+        return lacked
+
+    def _reused(self, place: Place, make: "Maker") -> "Row":
+        if row := next((row for row in self._spare if row.place.is_like(place)), None):
             self._spare.remove(row)
             row.go_to(place.address)
             return row
@@ -136,8 +149,12 @@ class Row(QWidget):
         """What decides which rows there are below."""
         return None
 
-    def build(self, value: Any) -> list["Row"]:
+    def kept(self, place: Place, value: Any) -> list[tuple[Place, "Maker"]]:
+        """The rows below, were it at `place`, that outlast their use, since emitters are much alike."""
         return []
+
+    def build(self, value: Any) -> list["Row"]:
+        return [self._reused(*each) for each in self.kept(self.place, value)]
 
     def display(self, value: Any) -> None:
         """Updates the editor beside the label."""
@@ -168,10 +185,13 @@ class Row(QWidget):
         return found, () if found and self.is_field else left
 
 
+Maker = Callable[[Place], Row]
+
+
 def shown_at(
     place: Place | None,
     row: Row | None,
-    make: Callable[[Place], Row],
+    make: Maker,
     layout: QBoxLayout,
     index: int = -1,
     sought: search.Words | None = None,

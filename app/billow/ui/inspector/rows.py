@@ -17,7 +17,7 @@ from billow.ui import widgets
 from billow.ui.inspector import simple_rows as simple
 from billow.ui.inspector.blanks import blank, overridden
 from billow.ui.inspector.modules import add_item, fill, item_types, remove_item, summary
-from billow.ui.inspector.row import Place, Row
+from billow.ui.inspector.row import Maker, Place, Row
 from billow.ui.inspector.value_rows import TripleRow, ValueRow
 
 _HIDDEN = ("kind", "format_version")
@@ -89,8 +89,8 @@ class NodeRow(Row):
     def form(self, value: Node) -> object:
         return type(value)
 
-    def build(self, value: Node) -> list[Row]:
-        return [self.reused(field, row_for) for field in _fields(self.place.deeper(), value)]
+    def kept(self, place: Place, value: Node) -> list[tuple[Place, Maker]]:
+        return [(field, row_for) for field in _fields(place.deeper(), value)]
 
     def display(self, value: Node) -> None:
         if self.kind:
@@ -122,12 +122,14 @@ class OptionalRow(Row):
         if value is None:
             # An empty box beside "Fog" would otherwise say that there is none.
             self.box.setText("" if overridden(self.place) is None else "Set by hand")
+        return super().build(value)
+
+    def kept(self, place: Place, value: object) -> list[tuple[Place, Maker]]:
+        if value is None:
             return []
-        types = [member for member in members(self.place.annotation) if member is not NoneType]
-        label = self.place.label or "In use"
-        return [
-            self.reused(self.place.but(annotation=reduce(or_, types), label=label, default=...), self._filled)
-        ]
+        types = [member for member in members(place.annotation) if member is not NoneType]
+        filled = place.but(annotation=reduce(or_, types), label=place.label or "In use", default=...)
+        return [(filled, self._filled)]
 
     def _filled(self, place: Place) -> Row:
         row = row_for(place)
@@ -159,11 +161,11 @@ class ListRow(Row):
     def form(self, value: tuple[Any, ...]) -> object:
         return [type(item) if isinstance(item, Node) else None for item in value]
 
-    def build(self, value: tuple[Any, ...]) -> list[Row]:
-        return [self.reused(self._item_place(n, item), self._item_row) for n, item in enumerate(value)]
+    def kept(self, place: Place, value: tuple[Any, ...]) -> list[tuple[Place, Maker]]:
+        return [(self._item_place(place, n, item), self._item_row) for n, item in enumerate(value)]
 
-    def _item_place(self, index: int, item: object) -> Place:
-        place, node = self.place.deeper().but(address=(*self.place.address, index)), type(item)
+    def _item_place(self, whole: Place, index: int, item: object) -> Place:
+        place, node = whole.deeper().but(address=(*whole.address, index)), type(item)
         if issubclass(node, Node):
             return place.but(annotation=node, label=widgets.title(kind_of(node)), help=summary(node))
         return place.but(annotation=self._item, label=str(index + 1))

@@ -12,7 +12,7 @@ from billow.ui import swatches, theme, widgets
 from billow.ui.color_picker import pick_color
 from billow.ui.filled_menu import filled_menu_button
 from billow.ui.inspector import simple_rows as simple
-from billow.ui.inspector.row import Place, Row
+from billow.ui.inspector.row import Maker, Place, Row
 from billow.ui.inspector.value_menu import CURVES, curves_of, fill_value_menu, icon_of
 from billow.ui.number_field import mark_axes
 
@@ -65,11 +65,16 @@ class ValueRow(OpeningRow):
     def form(self, value: Value) -> object:
         return self.opener.isChecked() or [getattr(value, name) is None for name in CURVES]
 
-    def build(self, value: Value) -> list[Row]:
+    def kept(self, place: Place, value: Value) -> list[tuple[Place, Maker]]:
         """Closed, it still shows its curves."""
+        curves = [place.deeper().field(Value, name) for name in CURVES if getattr(value, name)]
+        return (
+            [] if self.opener.isChecked() else [(each.but(default=...), simple.CurveRow) for each in curves]
+        )
+
+    def build(self, value: Value) -> list[Row]:
         if not self.opener.isChecked():
-            places = [self.place.deeper().field(Value, name) for name in CURVES if getattr(value, name)]
-            return [self.reused(place.but(default=...), simple.CurveRow) for place in places]
+            return super().build(value)
         return self.inner_rows(value, {"base", *CURVES} - curves_of(self.place).keys())
 
     def display(self, value: Value) -> None:
