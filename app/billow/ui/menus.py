@@ -191,19 +191,23 @@ def _is_one_shot(effect: Effect) -> bool:
 
 
 def _show_when_needed(guides: QAction, document: Document) -> None:
-    """Only the guides show a collider or a path, so adding one would otherwise seem to do nothing."""
-    known = 0
-
-    def solids() -> int:
-        return sum(
-            each.kind != "ground" for emitter in document.effect.emitters for each in emitter.colliders
-        )
+    """Only the guides show a collider, a path or a mask, so adding one might seem to do nothing."""
+    known = _unseen_parts(document.effect)
 
     def follow() -> None:
         nonlocal known
-        before, known = known, solids() + sum(bool(each.placement.path) for each in document.effect.emitters)
+        before, known = known, _unseen_parts(document.effect)
         if known > before:
             guides.setChecked(True)
 
     document.changed.connect(follow)
-    document.opened.connect(lambda: guides.setChecked(solids() > 0))
+    document.opened.connect(lambda: guides.setChecked(_solids(document.effect) > 0))
+
+
+def _solids(effect: Effect) -> int:
+    return sum(collider.kind != "ground" for emitter in effect.emitters for collider in emitter.colliders)
+
+
+def _unseen_parts(effect: Effect) -> int:
+    own = (bool(each.placement.path) + (each.shape.kind in ("mask", "mesh")) for each in effect.emitters)
+    return _solids(effect) + sum(own)

@@ -40,8 +40,8 @@ class BakeSettings(Sections):
     def __init__(self, document: Document) -> None:
         super().__init__(document, open_at_first=("Grid",))
         bake = Place(document, (), Effect).field(Effect, "bake").but(label="")
-        self._loop = row_for(bake.field(Bake, "loop"))
-        self.column.addWidget(self._loop)
+        self.loop = row_for(bake.field(Bake, "loop"))
+        self.column.addWidget(self.loop)
         rest = set(Bake.model_fields).difference({"loop"}, *_SECTIONS.values())
         for title, names in {**_SECTIONS, "Alpha and finish": rest}.items():
             rows = partial(FieldsRow, leaving=Bake.model_fields.keys() - set(names))
@@ -50,7 +50,7 @@ class BakeSettings(Sections):
         self.refresh()
 
     def refresh(self) -> None:
-        self._loop.refresh()
+        self.loop.refresh()
         super().refresh()
 
 
