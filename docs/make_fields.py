@@ -8,6 +8,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from pydantic_core import to_jsonable_python
 
+from billow.model import events
 from billow.model.annotations import bare, members
 from billow.model.effect import Effect
 from billow.model.node import Node, spec_of
@@ -15,14 +16,20 @@ from billow.model.node import Node, spec_of
 PAGE = Path(__file__).with_name("fields.md")
 INTRODUCTION = """# Fields
 
-Every field of an effect file. [Effects](effects.md) explains how they work together.
-`python docs/make_fields.py` writes this page.
+Every field of an effect file. Start at [Effect](#effect) or [Emitter](#emitter), and follow the links in
+the Type column. A field of the type Value takes [a number, a range, curves and inputs](values.md).
+[Effect files](effects.md) has an example. `python docs/make_fields.py` writes this page.
 """
 DIALS = {
-    "start": ", or a [dial](effects.md#dials) read at the start",
-    "frame": ", or a [dial](effects.md#dials) read in each frame",
+    "start": ", or a [dial](values.md#dials) read at the start",
+    "frame": ", or a [dial](values.md#dials) read in each frame",
 }
 WORDS = {float: "number", int: "whole number", bool: "switch", str: "text", NoneType: "null"}
+
+
+def title(node: type[Node]) -> str:
+    """A gradient has stops too."""
+    return "StopEvent" if node is events.Stop else node.__name__
 
 
 def type_of(annotation: Any, found: list[type[Node]]) -> str:
@@ -44,14 +51,14 @@ def type_of(annotation: Any, found: list[type[Node]]) -> str:
         )
     if issubclass(kind, Node):
         found += [kind] * (kind not in found)
-        return f"[{kind.__name__}](#{kind.__name__.lower()})"
+        return f"[{title(kind)}](#{title(kind).lower()})"
     return WORDS[kind]
 
 
 def section(node: type[Node], found: list[type[Node]]) -> Iterator[str]:
     summary = " ".join((node.__doc__ or "").split())
     kind = f' `"kind": "{node.model_fields["kind"].default}"`' if "kind" in node.model_fields else ""
-    yield f"\n## {node.__name__}\n\n{summary}{kind}\n"
+    yield f"\n## {title(node)}\n\n{summary}{kind}\n"
     fields = {name: info for name, info in node.model_fields.items() if name != "kind"}
     if fields:
         yield "| Field | Type | Default | Meaning |\n|---|---|---|---|"

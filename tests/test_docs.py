@@ -4,21 +4,19 @@ import runpy
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
 
 import billow
+from billow.cli import main as cli
 from tests.helpers import particles
-
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+from tests.manual import PAGES, ROOT, commands_in, snippets
 
 
 def blocks(page, language):
-    return re.findall(
-        rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL
-    )
+    return [text for each, text in snippets(ROOT / "docs" / page) if each == language]
 
 
 def test_the_field_reference_is_up_to_date():
@@ -34,10 +32,52 @@ def test_the_examples_run(tmp_path, monkeypatch):
     assert len(particles(billow.load("example.json"), 3)) == 60
 
 
+def links(page):
+    """The file and the anchor of each."""
+    found = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    return [((page.parent / file).resolve() if file else page, anchor) for file, anchor in found]
+
+
+@cache
+def anchors(page):
+    prose = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+def test_each_link_leads_to_one_place(page):
+    assert [file for file, _ in links(page) if not file.exists()] == []
+    assert [(file, name) for file, name in links(page) if name and anchors(file).count(name) != 1] == []
+
+
+def test_the_readme_lists_every_page_and_every_picture_is_shown():
+    assert set(PAGES[1:]) - {file for file, _ in links(PAGES[0])} == set()
+    shown = {file for page in PAGES for file, _ in links(page)}
+    assert set((ROOT / "docs" / "pictures").rglob("*.*")) - shown == set()
+
+
+def test_the_source_names_only_pages_that_exist():
+    sources = [file.read_text(encoding="utf-8") for file in (ROOT / "app").rglob("*.py")]
+    assert {ROOT / name for name in re.findall(r"docs/[\w-]+\.md", "".join(sources))} <= set(PAGES)
+
+
+def options_of(command):
+    return {name for each in command.params for name in (*each.opts, *each.secondary_opts)} | {"--help"}
+
+
+def test_each_documented_command_and_option_exists():
+    texts = [text for page in PAGES for language, text in snippets(page) if not language]
+    commands = [arguments for text in texts for arguments in commands_in(text) if arguments]
+    assert {arguments[0] for arguments in commands} >= set(cli.commands) - {"edit"}
+    for first, *rest in commands:
+        is_effect = first in billow.presets() or not re.fullmatch(r"[a-z-]+", first)
+        if first not in options_of(cli):
+            command = cli.commands["edit" if is_effect else first]
+            assert set(re.findall(r"(?<![^ \[])--?[a-z2][\w-]*", " ".join(rest))) <= options_of(command), rest
+    every = set().union(*map(options_of, (cli, *cli.commands.values())))
+    # The last is the bundle's installer's.
+    assert {text.split()[0] for text in texts if text.startswith("--")} <= every | {"--remove"}
 
 
 def test_the_gallery_is_up_to_date():

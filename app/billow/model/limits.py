@@ -1,4 +1,4 @@
-"""Sizes that Billow refuses to go beyond. docs/effects.md lists them for users."""
+"""Sizes that Billow refuses to go beyond. docs/limits.md lists them for users."""
 
 FILE_BYTES = 16 * 2**20
 NESTING = 64
@@ -28,6 +28,8 @@ ANIMATION_SIDE = 4096
 ANIMATION_RATES = {"GIF": 50, "WEBP": 90}
 MESH_BYTES = 256 * 2**20
 MESH_TRIANGLES = 10_000_000
+# Cutting up a concave face takes time by the square of this.
+FACE_CORNERS = 50_000
 GLTF_VALUES = 4_000_000
 GLTF_PARTS = 100_000
 MATERIAL_FILES = 64
