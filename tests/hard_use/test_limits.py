@@ -104,6 +104,7 @@ def beyond_the_limits(folder):
             for side in (8193, 2**31 - 1)
         ),
         (document(sprite={"kind": "texture", "atlas": "atlas.json"}), "at most 1024"),
+        (with_model(write(folder / "face.obj", "f" + " 1" * 50_001).name), "50,001 corners"),
         (with_model("vast.obj"), "at most 256 MB"),
         (model("claims", meshes=plain, accessors=zeros(2**32 - 1)), "at most 10,000,000"),
         (model("copies", meshes=plain, accessors=zeros(90_000), **copies), "at most 10,000,000"),

@@ -126,6 +126,8 @@ def _parse(path: Path, text: str, colored: bool, textured: bool) -> _Contents:
         except (ValueError, IndexError):
             expected = {"v": "three numbers", "vt": "two numbers"}.get(kind, "the numbers of vertices")
             raise EffectError(f"{path}: line {number}: expected {expected}") from None
+    if (most := max(faces, default=0)) > limits.FACE_CORNERS:
+        raise EffectError(f"{path}: a face has {most:,} corners; expected at most {limits.FACE_CORNERS:,}")
     places = np.array(points).reshape(-1, 3)
     # Faces with such a corner are left out later. Until then, NaN cannot overflow.
     places[np.abs(places) >= limits.NUMBER] = np.nan
