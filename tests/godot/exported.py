@@ -18,7 +18,10 @@ _SCENE = """[gd_scene format=3]
 [node name="Main" type="Node"]
 script = ExtResource("1")
 """
-_SETTINGS = """[rendering]
+# The jitter fix would move frames by up to half a tick of physics, even at a fixed rate.
+_SETTINGS = """[physics]
+common/physics_jitter_fix=0.0
+[rendering]
 environment/defaults/default_clear_color=Color(0, 0, 0, 1)
 """
 

@@ -115,7 +115,7 @@ def _in_any_scene(part: Part) -> Rules:
         (
             part.segments,
             "look.ribbon.points",
-            "each piece is straight and of one colour, so sharp bends show",
+            "each piece is of one colour, and sharp bends show a crack",
         ),
         (ribbon and ribbon.tile, "look.ribbon.tile", "the sprite is stretched along the ribbon instead"),
         (ribbon and ribbon.longest_gap, "look.ribbon.longest_gap", "the ribbon does not break"),

@@ -87,16 +87,19 @@ void look_through(vec3 eye, mat3 axes, vec2 focal, bool in_perspective, vec2 pix
 }
 
 // `identity` is the slot, the size and the aim; `moment` the age, the life and the last surface hit.
+// A piece of ribbon has the headings at its head and its tail instead of the aim and the surface.
 // Returns the corner's place in view, and its depth offset.
 vec4 draw_corner(vec3 identity, vec3 moment, vec3 from_eye, vec4 color, vec4 motion, vec3 corner, vec3 normal, vec2 uv, vec4 paint) {
 	ivec2 slot = ivec2(int(identity.x + 0.5), 0);
 	Birth birth;
 	Particle p = read_birth(slot, birth);
-	p.aim = identity.z;
 	p.age = moment.x;
 	p.life = moment.y;
+#if !SEGMENTS
+	p.aim = identity.z;
 	p.hits = min(moment.z, 1.0);
 	p.normal = unpacked_way(moment.z);
+#endif
 	p.velocity = motion.xyz;
 	p.angle = motion.w;
 	float radius = 0.5 * identity.y;
@@ -135,6 +138,12 @@ vec4 draw_corner(vec3 identity, vec3 moment, vec3 from_eye, vec4 color, vec4 mot
 	float share = saturated((piece + 0.5 - 0.5 * corner.y) / max(pieces, 1e-6));
 	vec3 along = 0.5 * in_view(motion.xyz);
 	vec3 across = unit_or(cross(along, line_of_sight(r.centre)), vec3(0.0));
+#if !CANVAS
+	// A bend that is not too sharp is mitred.
+	vec3 heading = in_view(unpacked_way(corner.y > 0.0 ? identity.z : moment.z));
+	vec3 mitred = unit_or(cross(heading, line_of_sight(r.centre + along * (corner.y - 1.0))), across);
+	across = dot(mitred, across) > 0.7 ? mitred : across;
+#endif
 	float true_radius = radius * max(ribbon_width(share), 0.0) * pixels_in_a_metre(r);
 	float drawn = max(true_radius, SMALLEST_RADIUS);
 	across *= drawn / pixels_in_a_metre(r);

@@ -135,9 +135,15 @@ void advance(int index, inout float state[27], out mat4 handed, out vec4 color, 
 #else
 	// Godot sorts by the origin, so that is put where the order asks, and the place goes in the basis.
 	vec3 sorted = ORDER == 0 ? place - u_sight * look_depth_offset(p) : u_sight * (ORDER == 1 ? p.age : place.y);
+#if SEGMENTS
+	// The headings at its two ends, which the pieces beside it share.
+	vec2 ways = vec2(packed_way(unit_or(to_world(p, p.velocity), vec3(0.0))), packed_way(unit_or(to_world(p, kept.velocity), vec3(0.0))));
+#else
+	vec2 ways = vec2(p.aim, p.hits > 0.0 ? packed_way(p.normal) : 0.0);
+#endif
 	handed = mat4(
-		vec4(float(index), size, p.aim, 0.0),
-		vec4(p.age, p.life, p.hits > 0.0 ? packed_way(p.normal) : 0.0, 0.0),
+		vec4(float(index), size, ways.x, 0.0),
+		vec4(p.age, p.life, ways.y, 0.0),
 		vec4(place, 0.0),
 		vec4(sorted, 1.0));
 	motion = vec4(way, angle);
