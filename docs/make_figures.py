@@ -49,7 +49,7 @@ def still(
         return Image.fromarray(player.image(*size, quality="full", **options))
 
 
-def dots(name: str = "dots", **sections: Any) -> Fields:
+def dots(name: str = "dots", /, **sections: Any) -> Fields:
     """An emitter of small dots. A section with a `kind` is replaced, and any other is added to."""
     merged = {
         key: _DOTS[key] | value if key in _DOTS and "kind" not in value else value
