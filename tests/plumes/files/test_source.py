@@ -131,3 +131,9 @@ def test_a_cache(game, newline, monkeypatch):
 def test_a_damaged_cache_is_refused(tmp_path, tail):
     with pytest.raises(EffectError, match=r"line \d+: the cache is cut short"):
         list_parts(write(tmp_path / "a.ConfigCache", cached_part("a") + tail))
+
+
+def test_the_games_folder_stands_for_its_gamedata(game, tmp_path):
+    install_real_plume(game)
+    source = open_source(write(tmp_path / "engine.cfg", ENGINE), game.data.parent)
+    assert (source.gamedata, source.notices) == (game.data, [])

@@ -7,6 +7,7 @@ from pathlib import Path
 from billow.formats.smokescreen.changes import Comparison, is_safe
 from billow.formats.smokescreen.files.cache import is_cache
 from billow.formats.smokescreen.files.config import Node, parse_config
+from billow.formats.smokescreen.files.disk import gamedata_in
 from billow.formats.smokescreen.models import load_model
 from billow.formats.smokescreen.new_nodes import new_node
 from billow.formats.smokescreen.record import Record, record_of
@@ -46,7 +47,7 @@ def _made_anew(effect: Effect, model_name: str | None, gamedata: Path | None) ->
         raise EffectError(
             f"{shorten(model_name)} cannot be in a config; expected a path such as MyMod/FX/flame"
         )
-    model, lines = load_model(gamedata, model_name), list[str]()
+    model, lines = load_model(gamedata and gamedata_in(gamedata), model_name), list[str]()
     notes = [f"{model.problem}, and the numbers written multiply those"] if model.problem else []
     for emitter in effect.emitters:
         if emitter.enabled and not emitter.emission.trigger:

@@ -10,6 +10,11 @@ def gamedata_of(file: Path) -> Path | None:
     return next((each for each in file.absolute().parents if each.name.lower() == "gamedata"), None)
 
 
+def gamedata_in(folder: Path) -> Path:
+    """Asked for GameData, people often choose the game's folder, which holds it."""
+    return folder if folder.name.lower() == "gamedata" else _child(folder, "GameData") or folder
+
+
 def find_file(gamedata: Path, url: str) -> Path | None:
     """The file at `url`, whatever its case or slashes. Raises EffectError if that leads out of GameData."""
     parts = PureWindowsPath(url)

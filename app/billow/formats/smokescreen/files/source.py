@@ -15,7 +15,7 @@ from pathlib import Path
 
 from billow.formats.smokescreen.files.cache import is_cache, read_cache
 from billow.formats.smokescreen.files.config import Config, Node, Notice, read_config
-from billow.formats.smokescreen.files.disk import gamedata_of
+from billow.formats.smokescreen.files.disk import gamedata_in, gamedata_of
 from billow.formats.smokescreen.files.install import Install, install
 from billow.formats.smokescreen.files.kinds import LAUNCH_GROUP, PARTICLE_NODES, SETTINGS, is_launch_module
 from billow.formats.smokescreen.files.patcher import has_variables
@@ -58,7 +58,7 @@ def open_source(path: Path, gamedata: Path | None = None, name: str | None = Non
     Without `gamedata`, the GameData folder that the file lies in is used.
     """
     config = read_cache(path, name) if is_cache(path) else read_config(path)
-    gamedata = gamedata or gamedata_of(path)
+    gamedata = gamedata_in(gamedata) if gamedata else gamedata_of(path)
     done = Install(config.root.nodes, {path: config}) if is_cache(path) else install(config, gamedata, name)
     groups: dict[object, Group] = {}
     loose = Node(path.stem, config.root.place, nodes=list(filter(_is_loose, done.tops)))
