@@ -145,7 +145,8 @@ def _add_form(
         billboard or align in (_TO_CAMERA, _TO_BOTH) or is_stand_in or material.kind == "ShaderMaterial"
     )
     if form.mesh.get("quads") == 1 and faces_camera:
-        look["facing"] = "upright" if billboard == _UPRIGHT else "velocity" if align == _TO_BOTH else "camera"
+        is_streak = not billboard and follows and align != _TO_CAMERA
+        look["facing"] = "upright" if billboard == _UPRIGHT else "velocity" if is_streak else "camera"
         # Billow fits a picture into a square, where Godot stretches it over the quad.
         fit = 1 if frame is None else frame.max() / frame
         x, y = -2 * form.centre[:2] / np.maximum(np.abs(form.extent[:2]), 1e-9) / fit
@@ -171,8 +172,10 @@ def _add_form(
         look["mesh"]["pivot"] = -2 * np.array(own) / np.maximum(np.abs(form.extent), 1e-9)
     if billboard or align in (_TO_CAMERA, _TO_BOTH):
         draft.note("only quads are turned to face the camera")
-    elif "quads" in form.mesh and material.number("cull_mode") != _BOTH_SIDES:
-        draft.note("its quads show from both sides, where Godot draws one")
+    elif (follows or turns_about_y) and "quads" in form.mesh and material.number("cull_mode") != _BOTH_SIDES:
+        draft.note("its quads show from both sides, where Godot hides those that turn away")
+    if follows and "quads" in form.mesh:
+        draft.note("its quads point along their velocity, but may be rolled about it otherwise")
     if (
         draft.is_planar
         and not follows

@@ -16,6 +16,7 @@ _BLENDS = {0.0: "alpha", 1.0: "additive"}
 # Godot's usual backdrop. One sprite would match at a power of 2.2 over black, and of 1.5 over that.
 _BACKDROP_LEVEL = 0.3
 _FALLOFF = 1.7
+_FAINT = 0.45
 
 
 def add_blend(draft: Draft, material: Properties) -> None:
@@ -32,6 +33,8 @@ def match_soft_edges(draft: Draft, picture: Picture | None, colors: Colors, tint
     blend = draft.fields["look"]["blend"]
     if blend == "additive":
         draft.note("blend_mode: where particles pile up, they are slower to turn white than in Godot")
+    elif np.prod([factor[:, 3].mean() for factor in colors.factors]) * tint[3] < _FAINT:
+        draft.note("its faint particles show more against the dark than in Godot, which blends sRGB levels")
     if picture and picture.is_soft:
         levels = np.prod([factor[:, :3].mean(0) for factor in colors.factors], 0) * tint[:3] * picture.color
         if blend == "additive" or (blend == "alpha" and levels.max() > _BACKDROP_LEVEL):

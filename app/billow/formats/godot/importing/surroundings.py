@@ -14,6 +14,7 @@ from billow.model.curve import Floats
 _MOST_COLLIDERS = 32
 _MOST_PARAMETERS = 32
 _HIDE_ON_CONTACT = 2
+_ALL = 2**32 - 1
 _WALL_METRES = 0.01
 _TOUCH_METRES = 0.001
 # In these, # is the attractor's number.
@@ -35,14 +36,44 @@ class _Thing:
     collider: dict[str, Any] | None = None
 
 
+class _Things:
+    """Kept as arrays, since every emitter looks through them all."""
+
+    def __init__(self, things: list[_Thing]) -> None:
+        self._things = things
+        self._places = np.array([thing.position for thing in things]).reshape(-1, 3)
+        self._radii = np.array([thing.radius for thing in things])[:, None]
+        self._are_2d = np.array([thing.node.is_2d for thing in things], bool)
+        self._masks = np.array([_layers(thing.node.own.raw("cull_mask"), _ALL) for thing in things], np.int64)
+
+    def within_reach(self, draft: Draft) -> list[_Thing]:
+        """Nearest first. In 3D, Godot takes those that touch the node's visibility box, on its layers."""
+        reach = self._are_2d == draft.is_2d
+        if not draft.is_2d:
+            box = draft.own.vector("visibility_aabb", -4, -4, -4, 8, 8, 8)
+            middle = draft.pose.position + draft.pose.to_world @ (box[:3] + box[3:] / 2)
+            half = np.abs(draft.pose.to_world) @ np.abs(box[3:]) / 2
+            reach &= (self._masks & _layers(draft.own.raw("layers"), 1)) != 0
+            reach &= (np.abs(self._places - middle) <= half + self._radii).all(1)
+        found = np.flatnonzero(reach)
+        distances = np.linalg.norm(self._places[found] - draft.pose.position, axis=1)
+        return [self._things[index] for index in found[np.argsort(distances, kind="stable")]]
+
+
+def _layers(mask: Any, default: int) -> int:
+    return int(mask) if isinstance(mask, float) and 0 <= mask <= _ALL else default
+
+
 class Surroundings:
     def __init__(self, tree: Tree) -> None:
-        self._colliders: list[_Thing] = []
-        self._attractors: list[_Thing] = []
-        for node in tree.nodes.values():
-            is_solid = node.kind.startswith("GPUParticlesCollision") or node.kind == "LightOccluder2D"
-            if (is_solid or node.kind.startswith("GPUParticlesAttractor")) and node.is_visible():
-                (self._colliders if is_solid else self._attractors).extend(_things(node))
+        def things(*kinds: str) -> _Things:
+            nodes = (
+                node for node in tree.nodes.values() if node.kind.startswith(kinds) and node.is_visible()
+            )
+            return _Things([thing for node in nodes for thing in _things(node)])
+
+        self._colliders = things("GPUParticlesCollision", "LightOccluder2D")
+        self._attractors = things("GPUParticlesAttractor")
 
     def add_to(self, draft: Draft) -> None:
         if not draft.is_cpu:
@@ -55,8 +86,8 @@ class Surroundings:
         process = draft.process
         if not (mode := process.number("collision_mode")):
             return
-        near = _within_reach(draft, self._colliders)
-        for thing in near:
+        near = self._colliders.within_reach(draft)
+        for thing in near[:_MOST_COLLIDERS]:
             if not thing.collider:
                 draft.note(f"it passes through {thing.node.name}: {thing.node.kind} is not supported")
         usable = [thing.collider for thing in near if thing.collider]
@@ -79,7 +110,7 @@ class Surroundings:
         if usable and mode != _HIDE_ON_CONTACT:
             if 0 < response["friction"] < 1:
                 draft.note("collision_friction: it slides otherwise: Godot takes that share at every step")
-            if any(_touches(collider, draft.pose.position, margin) for collider in usable):
+            if any(_touches(collider, draft.pose.position, margin) for collider in usable[:_MOST_COLLIDERS]):
                 draft.note(
                     "it starts against a collider, which in Godot takes away its speed from that surface"
                 )
@@ -88,7 +119,7 @@ class Surroundings:
     def _add_attractors(self, draft: Draft) -> None:
         if not draft.process.flag("attractor_interaction_enabled", True):
             return
-        for index, thing in enumerate(_within_reach(draft, self._attractors)):
+        for index, thing in enumerate(self._attractors.within_reach(draft)):
             if "VectorField" in thing.node.kind:
                 draft.note(f"{thing.node.name} does not pull it: {thing.node.kind} is not supported")
                 continue
@@ -134,25 +165,6 @@ def _touches(collider: dict[str, Any], place: Floats, margin: float) -> bool:
         return bool(np.linalg.norm(arm) - collider["radius"] < margin + _TOUCH_METRES)
     beyond = np.abs(arm @ rotation(*np.radians(collider["rotation"]))) - np.divide(collider["size"], 2)
     return bool(np.linalg.norm(beyond.clip(0, None)) < margin + _TOUCH_METRES)
-
-
-def _within_reach(draft: Draft, things: list[_Thing]) -> list[_Thing]:
-    """Nearest first. In 3D, Godot takes those that touch the node's visibility box, on its layers."""
-    box = draft.own.vector("visibility_aabb", -4, -4, -4, 8, 8, 8)
-    middle = draft.pose.position + draft.pose.to_world @ (box[:3] + box[3:] / 2)
-    half = np.abs(draft.pose.to_world) @ np.abs(box[3:]) / 2
-    layers = int(draft.own.number("layers", 1))
-
-    def reaches(thing: _Thing) -> bool:
-        if draft.is_2d or thing.node.is_2d:
-            return draft.is_2d == thing.node.is_2d
-        mask = thing.node.own.raw("cull_mask")
-        is_on_layer = not isinstance(mask, float) or not np.isfinite(mask) or bool(int(mask) & layers)
-        return is_on_layer and bool((np.abs(thing.position - middle) <= half + thing.radius).all())
-
-    return sorted(
-        filter(reaches, things), key=lambda thing: float(np.linalg.norm(thing.position - draft.pose.position))
-    )
 
 
 def _things(node: SceneNode) -> list[_Thing]:
