@@ -1,6 +1,6 @@
 #!/bin/sh
-# in_root.sh ROOT COMMAND...: runs a command in a Debian root. It shares the working folder, the display and the
-# network. Its mounts and processes are its own, and end with it.
+# in_root.sh ROOT COMMAND...: runs a command in a Debian root. It shares the working folder, /tmp, the display
+# and the network. Its mounts and processes are its own, and end with it.
 set -eu
 
 if [ $$ != 1 ]; then
@@ -8,6 +8,8 @@ if [ $$ != 1 ]; then
 fi
 root=$1
 shift
+# X servers claim their numbers there. Unshared, one in the root could take a number that is in use.
+mount --bind /tmp "$root/tmp"
 mkdir -p "$root$PWD"
 mount --bind "$PWD" "$root$PWD"
 mount --rbind /dev "$root/dev"
