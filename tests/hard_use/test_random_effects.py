@@ -76,4 +76,9 @@ def test_it_plays_and_is_drawn(effect):
 @examples(6, 200)
 @given(effects(wildness=0.15))
 def test_it_plays_with_numbers_at_their_limits(effect):
-    play(effect, drawn=sized(False, True))
+    try:
+        play(effect, drawn=sized(False, True))
+    except billow.EffectError as error:
+        # Births by distance from a keyed position are counted only as they are played.
+        assume("particles at once" not in str(error))
+        raise

@@ -36,7 +36,7 @@ def quantised(light: Pixels, art: PixelArt, palette: Levels | None) -> Pixels:
         least = art.threshold + (ranks - art.threshold) * art.alpha_dither
         if art.alpha_dither:
             # Only the lower ranks are left where it is thin, and they must still mix colours evenly.
-            left = (cover - art.threshold) / art.alpha_dither + art.threshold
+            left = (cover - art.threshold) / max(art.alpha_dither, 1e-9) + art.threshold
             ranks = np.minimum(ranks / left.clip(_ROUNDING, 1), 1)
         cover = (cover >= np.maximum(least - _ROUNDING, 0.5 / 255)).astype(cover.dtype)
     shown = cover >= 0.5 / 255
