@@ -8,6 +8,7 @@ import pytest
 import billow
 from billow.model import edit
 from billow.model.dial import is_dial
+from billow.model.dialling import undialled
 from billow.model.expose import exposed
 from billow.model.node import spec_of, walk
 from tests.helpers import driven, effect, emitter, identical, linear, number, particles, picture
@@ -155,6 +156,7 @@ def test_the_godot_export_has_the_numbers_that_dials_come_to(tmp_path):
 
     subject = billow.load("fireworks")
     assert exported(dialled(subject), "dialled") == exported(subject, "plain")
+    assert undialled(delayed(driven("wait"))) == delayed(2)
 
 
 def test_a_saved_file_with_dials_opens_whole(tmp_path):

@@ -16,7 +16,7 @@ from billow.model.events import Event, Fire, Puff
 from billow.model.flat import Flat
 from billow.model.inputs import ChoiceInput, Input
 from billow.model.migration import FORMAT_VERSION, migrated
-from billow.model.node import Name, Node, Number, Whole, field, part_at, references, special_fields
+from billow.model.node import Name, Node, Number, Whole, field, forget, part_at, references, special_fields
 from billow.model.origin import Origin
 from billow.model.pixel_art import PixelArt
 from billow.model.stage import Stage
@@ -177,6 +177,7 @@ class Effect(Node):
             emitters=tuple(dialled(emitter, start, self.seed) for emitter in self.emitters),
             stage=dialled(self.stage, start, self.seed),
         )
+        forget(self)
         for index, emitter in enumerate(self.emitters):
             try:
                 emitter.check_ribbon()

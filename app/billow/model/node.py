@@ -201,6 +201,11 @@ def remembered(
     return recall
 
 
+def forget(node: Node) -> None:
+    """Drops what was remembered about it."""
+    object.__setattr__(node, "_remembered", {})
+
+
 def children(node: Node) -> Iterator[tuple[Address, Node]]:
     # Iterating a node is several times slower.
     for name, value in vars(node).items():
