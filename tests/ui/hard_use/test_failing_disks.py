@@ -11,14 +11,16 @@ from billow.ui import dialogs, places, recent
 from billow.ui.autosave import Copy, Work
 from billow.ui.main_window import MainWindow
 from billow.ui.smokescreen import exporting
+from tests.hard_use.size import sized
 from tests.ui import baking
 from tests.ui.hard_use import hindrances
 from tests.ui.hard_use.hindrances import forbidden, full, read_only
 
-pytestmark = [
-    pytest.mark.skipif(os.name == "nt", reason="needs modes and limits"),
-    pytest.mark.parametrize("hindrance", [full, read_only, forbidden]),
-]
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs modes and limits")
+
+
+def hindered(*in_a_small_run):
+    return pytest.mark.parametrize("hindrance", sized(in_a_small_run, (full, read_only, forbidden)))
 
 
 @pytest.fixture
@@ -33,6 +35,7 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+@hindered(full, read_only)
 def test_each_way_of_writing_says_why_not_and_loses_nothing(disk, user, complaints, hindrance, monkeypatch):
     window, document, mine = user.window, user.document, disk / "mine.json"
     monkeypatch.setattr(dialogs, "name_to_use", lambda *_: "kept")
@@ -80,6 +83,7 @@ def test_each_way_of_writing_says_why_not_and_loses_nothing(disk, user, complain
     assert billow.load(mine) == edited and not document.modified
 
 
+@hindered(full)
 def test_autosave_warns_keeps_its_last_copy_and_tries_again(disk, user, complaints, hindrance):
     autosave, banner = user.window.autosave, user.window.autosave_banner
     autosave.timer.setInterval(10)
@@ -94,6 +98,7 @@ def test_autosave_warns_keeps_its_last_copy_and_tries_again(disk, user, complain
     assert autosave.copy.read().effect.seed == 9
 
 
+@hindered(full, forbidden)
 def test_an_editor_starts_without_its_folders_and_says_what_it_cannot_keep(
     disk, user, complaints, hindrance, monkeypatch
 ):

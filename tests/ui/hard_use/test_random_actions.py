@@ -117,7 +117,7 @@ def test_random_actions_raise_nothing_and_all_undo(user, monkey, history, monkey
     first = user.effect
     with monkeypatch.context() as patch:
         patch.setattr(user.window.files, "may_close", lambda: False)
-        monkey.work(sized(150, 5000))
+        monkey.work(sized(100, 5000))
     history.go_back_and_forth()
     print(f"{monkey.done} actions, {history.undone} steps undone and redone: {dict(monkey.visits)}")
     print(Counter(history.stack.text(step) for step in range(history.stack.count())))
@@ -131,7 +131,7 @@ def test_random_actions_on_one_effect_after_another(user, monkey, history, files
     """Here the monkey may also open what it likes."""
     for source in sized(["pixel-dust", str(files[-2])], [*billow.presets(), *map(str, files[-2:])]):
         monkey.open(source)
-        monkey.work(monkey.done + sized(20, 60))
+        monkey.work(monkey.done + sized(15, 60))
         history.go_back_and_forth()
     print(f"{monkey.done} actions, {history.undone} steps undone and redone: {dict(monkey.visits)}")
     assert history.effects_seen > 1
