@@ -152,7 +152,9 @@ def main(arguments: list[str]) -> int:
     if needs_display() and not shutil.which("xvfb-run"):
         sys.exit("The tests need a display, or xvfb-run.")
     display = ["xvfb-run", "-a", "-s", "-screen 0 1600x900x24"] if needs_display() else []
-    return subprocess.call([*display, str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    # The editor's tests take one process, and all the others fit beside them in a second.
+    chosen = arguments[1:] or ["--numprocesses=2"]
+    return subprocess.call([*display, str(PYTHON), "-m", "pytest", *chosen], cwd=ROOT)
 
 
 if __name__ == "__main__":

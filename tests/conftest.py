@@ -11,6 +11,15 @@ settings.load_profile("billow")
 _HOMES = itertools.count()
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Windows would take the keyboard from each other, and a file's tests share its fixtures."""
+    for item in items:
+        item.add_marker(
+            pytest.mark.xdist_group("ui" if item.nodeid.startswith("tests/ui/") else item.path.stem)
+        )
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     """Tests leave nothing in the user's own cache, but Mesa keeps its compiled shaders between runs."""
