@@ -7,6 +7,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,7 +18,7 @@ from PIL import Image
 import billow
 from billow.cli import main as cli
 from billow.model import edit
-from tests.godot.scenes import Scene
+from tests.godot.scenes import Scene, write_fires
 from tests.helpers import driven, effect, emitter, number, picture
 from tests.plumes.files.samples import ENGINE, install_real_plume
 from tests.plumes.game import Game
@@ -67,6 +68,9 @@ def write_samples(folder):
     fire = effect(flames, inputs=[number("blaze")])
     for name in ("fire", "a", "b"):
         billow.save(edit.replace(fire, ("name",), name), folder / f"{name}.json")
+    shutil.copy(ROOT / "tests" / "benchmarks" / "effects" / "sparks.json", folder)
+    for count in (1, 10):
+        write_fires(folder, count)
     install_real_plume(Game(folder / "KSP"))
     (folder / "engine.cfg").write_text(ENGINE, encoding="utf-8")
     Scene("CPUParticles2D", "Fire").write(folder / "effects" / "fire.tscn")
