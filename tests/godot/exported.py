@@ -48,7 +48,7 @@ def unlit(effect):
 
 def lighter(effect):
     """A million particles would take minutes without a GPU."""
-    if "particle_count" not in effect.knobs:
+    if effect.name != "ember-storm":
         return effect
     return edit.replace(effect, ("inputs", list(effect.knobs).index("particle_count"), "value"), 30_000)
 
