@@ -10,6 +10,8 @@ from billow.render.emitter_layer import EmitterLayer
 from billow.render.layer import Items, Singles, Vertices
 
 _PIECE = np.array([0, 1, 2, 2, 1, 3], np.uint32)
+# Shorter ones would be more tiles than 32-bit floats can count.
+_SHORTEST_TILE = 1e-6
 
 
 class RibbonLayer(EmitterLayer):
@@ -71,6 +73,6 @@ def _shape(ribbon: Ribbon, lengths: Singles, joined: NDArray[np.bool_]) -> tuple
     strand, starts = np.cumsum(is_head) - 1, travelled[is_head]
     from_head = travelled - starts[strand]
     share = from_head / np.maximum(np.diff(starts, append=travelled[-1]), 1e-12)[strand]
-    along = 1 - 2 * (from_head / ribbon.tile if ribbon.tile else share)
+    along = 1 - 2 * (from_head / max(ribbon.tile, _SHORTEST_TILE) if ribbon.tile else share)
     samples, index = np.linspace(0, 1, 1025), (share * 1024 + 0.5).astype(np.intp)
     return ribbon.width(samples).clip(0)[index], ribbon.opacity(samples).clip(0, 1)[index], along
