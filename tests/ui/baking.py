@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QProcess
 from PySide6.QtGui import QImage
 
-from billow.ui import dialogs
+from billow.ui.controls import dialogs
 
 SMALL = {"columns": 2, "rows": 2, "cell_width": 48, "cell_height": 48, "supersampling": 1}
 

@@ -8,7 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
 import billow
-from billow.ui import application, dialogs
+from billow.ui import application
+from billow.ui.controls import dialogs
 from billow.ui.inspector.row import Row
 from billow.ui.main_window import MainWindow
 

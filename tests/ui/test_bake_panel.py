@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
 
 import billow
-from billow.ui import dialogs
 from billow.ui.bake import job
+from billow.ui.controls import dialogs
 from tests.bake.baked import Baked, fire, smoke
 from tests.helpers import effect, emitter
 from tests.ui.baking import SMALL, answer_with, contents, finish, has_stopped, shown, start

@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from billow.ui.swatches import Swatch
+from billow.ui.controls.swatches import Swatch
 from tests.helpers import emitter
 from tests.ui.handling import open_paused
 from tests.ui.hands import click

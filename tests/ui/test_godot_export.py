@@ -1,6 +1,6 @@
 from PySide6.QtWidgets import QMessageBox
 
-from billow.ui import dialogs
+from billow.ui.controls import dialogs
 
 
 def test_export_to_godot_says_what_is_left_out(user, tmp_path, monkeypatch):

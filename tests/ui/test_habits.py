@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QApplication
 
 import billow
 from billow.model import edit
-from billow.ui import arrangement, recent
+from billow.ui.docks import arrangement
+from billow.ui.storage import recent
 from tests.helpers import particles
 
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 import billow
 from billow.model.readings import Readings
-from billow.ui.outlines import shape_outline
+from billow.ui.view.outlines import shape_outline
 from tests.helpers import effect, emitter
 from tests.ui.handling import LEFT, grip_point, hold, let_go, open_paused, pixel_of, point_at, pull, turn
 

@@ -1,6 +1,6 @@
 import billow
 from billow.formats import assets
-from billow.ui.importing import ImportReport
+from billow.ui.storage.importing import ImportReport
 from tests.godot.scenes import Scene, write_fires
 
 

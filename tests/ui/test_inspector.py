@@ -7,11 +7,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QMenu, QToolButton
 
 from billow.model.node import Node, walk
+from billow.ui.controls.number_field import NumberField
+from billow.ui.controls.units import parse_number
+from billow.ui.controls.widgets import Choice
 from billow.ui.inspector.row import Row
 from billow.ui.inspector.value_rows import OpeningRow
-from billow.ui.number_field import NumberField
-from billow.ui.units import parse_number
-from billow.ui.widgets import Choice
 from tests.samples import everything
 from tests.ui.hands import click, find, from_context_menu, from_menu
 

@@ -9,7 +9,7 @@ from PySide6.QtTest import QSignalSpy, QTest
 from billow.gl.device import Device
 from billow.model.templates import layer_templates
 from billow.ui.inspector.row import Row
-from billow.ui.rehearsal import Rehearsal
+from billow.ui.view.rehearsal import Rehearsal
 from tests.helpers import identical
 from tests.ui.test_viewport import api_picture
 

@@ -3,7 +3,7 @@ import pytest
 from billow import paths
 from billow.model.edit import replace
 from billow.ui.document import Document
-from billow.ui.linked_files import LinkedFiles
+from billow.ui.storage.linked_files import LinkedFiles
 
 
 @pytest.mark.parametrize(

@@ -6,14 +6,16 @@ from PIL import Image
 
 import billow
 from billow.model import edit
-from billow.ui import dialogs, places
+from billow.ui.controls import dialogs
+from billow.ui.storage import places
 
 # A real editor, which is edited and then meets a fault of its own.
 EDITOR = """
 import sys
 from PySide6.QtCore import QTimer
 from billow.cli import main
-from billow.ui import application, dialogs
+from billow.ui import application
+from billow.ui.controls import dialogs
 
 def open_window(*arguments, real=application.open_window):
     window = real(*arguments)

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from billow.render.view import basis
-from billow.ui import orbit
+from billow.ui.view import orbit
 from tests.helpers import effect, emitter, identical
 
 _VIEWS = {"1": (0, 0, -1), "3": (-1, 0, 0), "7": (0, -1, 0)}

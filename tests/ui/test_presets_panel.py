@@ -9,7 +9,9 @@ from billow import paths
 from billow.formats import library
 from billow.model import edit
 from billow.model.templates import new_effect
-from billow.ui import dialogs, places, thumbnails
+from billow.ui.browser import thumbnails
+from billow.ui.controls import dialogs
+from billow.ui.storage import places
 
 
 def with_picture(file, effect=None):

@@ -14,8 +14,8 @@ from billow.gl import no_opengl
 from billow.gl.qt_format import surface_format
 from billow.model.effect import Effect
 from billow.model.errors import BillowError, GraphicsError
-from billow.ui import dialogs, theme
-from billow.ui.rehearsal import Rehearsal
+from billow.ui.controls import dialogs, theme
+from billow.ui.view.rehearsal import Rehearsal
 
 if TYPE_CHECKING:
     from billow.ui.main_window import MainWindow

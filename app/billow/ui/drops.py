@@ -19,8 +19,8 @@ from billow.model.node import Address
 from billow.model.readings import Readings
 from billow.model.templates import new_emitter
 from billow.ui.document import Document
-from billow.ui.outlines import length_now
 from billow.ui.palettes import use_palette
+from billow.ui.view.outlines import length_now
 
 FILTERS = {
     "picture": "Pictures (*.png *.jpg *.jpeg *.tga *.webp *.dds *.bmp *.tif *.tiff *.gif *.exr)",

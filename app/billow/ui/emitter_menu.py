@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from billow.ui.emitter_list import EmitterList
+from billow.ui.docks.emitter_list import EmitterList
 
 
 def emitter_menu(window: QWidget, emitters: EmitterList) -> QMenu:

@@ -13,8 +13,8 @@ from PySide6.QtCore import QObject, Qt, QUrl, Signal, qVersion
 from PySide6.QtGui import QDesktopServices
 
 from billow.formats.versions import stamp
-from billow.ui import places
-from billow.ui.banner import Banner
+from billow.ui.controls.banner import Banner
+from billow.ui.storage import places
 
 _LOG_BYTES = 2**20
 

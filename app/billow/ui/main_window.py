@@ -9,39 +9,41 @@ from PySide6.QtWidgets import QMainWindow, QUndoView, QWidget
 
 from billow.model.effect import Effect
 from billow.model.errors import BillowError
-from billow.ui import drops, recovery, stage_edits, theme, widgets
-from billow.ui.advice_panel import AdvicePanel
-from billow.ui.autosave import Autosave
+from billow.ui import drops, stage_edits
 from billow.ui.bake.clip_dialog import ClipDialog
 from billow.ui.bake.panel import BakePanel
-from billow.ui.banner import Banner
-from billow.ui.code_panel import CodePanel
-from billow.ui.cost_panel import CostPanel
+from billow.ui.browser.preset_browser import PresetBrowser
+from billow.ui.controls import theme, widgets
+from billow.ui.controls.banner import Banner
+from billow.ui.curves.gradient_editor import GradientEditor
+from billow.ui.docks.advice_panel import AdvicePanel
+from billow.ui.docks.code_panel import CodePanel
+from billow.ui.docks.cost_panel import CostPanel
+from billow.ui.docks.emitter_list import EmitterList
+from billow.ui.docks.mask_panel import MaskPreview
+from billow.ui.docks.panels import Panels, side_by_side
+from billow.ui.docks.picture_panel import PicturePanel
+from billow.ui.docks.sheet_panel import SheetPreview
 from billow.ui.document import Document
-from billow.ui.emitter_list import EmitterList
 from billow.ui.emitter_menu import emitter_menu
 from billow.ui.explore.panel import VariationsPanel
 from billow.ui.faults import Faults
-from billow.ui.files import Files
-from billow.ui.gradient_editor import GradientEditor
 from billow.ui.inspector.panel import Inspector
 from billow.ui.inspector.stage_panel import StagePanel
-from billow.ui.linked_files import LinkedFiles
-from billow.ui.mask_panel import MaskPreview
 from billow.ui.menus import Menus
 from billow.ui.notice import Notice
-from billow.ui.overdraw_legend import OverdrawLegend
-from billow.ui.panels import Panels, side_by_side
-from billow.ui.picture_panel import PicturePanel
 from billow.ui.playback import Playback
-from billow.ui.preset_browser import PresetBrowser
-from billow.ui.sheet_panel import SheetPreview
 from billow.ui.smokescreen.altitudes import AltitudeStrip
 from billow.ui.smokescreen.tools import PlumeMenu
 from billow.ui.status import AdviceButton, FrameRate, StatusLine
+from billow.ui.storage import recovery
+from billow.ui.storage.autosave import Autosave
+from billow.ui.storage.files import Files
+from billow.ui.storage.linked_files import LinkedFiles
 from billow.ui.timeline.panel import Timeline
-from billow.ui.view_tools import add_view_tools
-from billow.ui.viewport import Viewport
+from billow.ui.view.overdraw_legend import OverdrawLegend
+from billow.ui.view.view_tools import add_view_tools
+from billow.ui.view.viewport import Viewport
 
 
 class MainWindow(QMainWindow):
@@ -143,7 +145,7 @@ class MainWindow(QMainWindow):
 
     def _add_curves(self) -> None:
         # Importing pyqtgraph takes a tenth of the editor's start.
-        from billow.ui.curve_editor import CurveEditor
+        from billow.ui.curves.curve_editor import CurveEditor
 
         self.curves = CurveEditor(self.document)
         self.curves.tabs.asked.connect(partial(self.panels.bring_up, "Curves"))

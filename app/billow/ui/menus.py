@@ -11,14 +11,17 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from billow.model.effect import Effect
 from billow.model.events import Puff, Stop
 from billow.model.node import Vec3
-from billow.ui import faults, orbit, places, recent, theme
+from billow.ui import faults
 from billow.ui.command_search import CommandSearch
+from billow.ui.controls import theme
 from billow.ui.document import Document
-from billow.ui.files import Files
-from billow.ui.godot_export import export_to_godot
 from billow.ui.playback import Playback
 from billow.ui.stage_menu import StageMenu
-from billow.ui.viewport import Viewport
+from billow.ui.storage import places, recent
+from billow.ui.storage.files import Files
+from billow.ui.storage.godot_export import export_to_godot
+from billow.ui.view import orbit
+from billow.ui.view.viewport import Viewport
 
 _Key = QKeySequence.StandardKey
 _SIDES = (("Fro&nt View", "1", (0, 0, 1)), ("Si&de View", "3", (1, 0, 0)), ("&Top View", "7", (0, 1, 0)))

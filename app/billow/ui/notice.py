@@ -8,9 +8,10 @@ from billow.model import edit
 from billow.model.effect import Effect
 from billow.model.errors import BillowError
 from billow.model.node import Address, Node, references, spec_of
-from billow.ui import dialogs, drops, widgets
+from billow.ui import drops
+from billow.ui.controls import dialogs, widgets
 from billow.ui.document import Document
-from billow.ui.linked_files import LinkedFiles
+from billow.ui.storage.linked_files import LinkedFiles
 
 _MOST_LINES = 3
 

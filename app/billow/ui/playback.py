@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
-from billow.ui import widgets
+from billow.ui.controls import widgets
 from billow.ui.document import FRAME, Document
 
 SPEEDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0)

@@ -13,9 +13,10 @@ from billow.model.backdrops import Backdrop
 from billow.model.lights import Lamp
 from billow.model.props import StockModel
 from billow.model.stage import Environment, Stage, Weather
-from billow.ui import dialogs, drops, stage_edits, widgets
+from billow.ui import drops, stage_edits
+from billow.ui.controls import dialogs, widgets
 from billow.ui.document import Document
-from billow.ui.viewport import Viewport
+from billow.ui.view.viewport import Viewport
 
 _TIMES = {
     None: "The Environment's",

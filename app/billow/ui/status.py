@@ -3,10 +3,10 @@
 from PySide6.QtCore import QElapsedTimer, Qt, QTimer, SignalInstance
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton
 
-from billow.ui import theme, widgets
+from billow.ui.controls import theme, widgets
 from billow.ui.document import Document
 from billow.ui.playback import Playback
-from billow.ui.viewport import Viewport
+from billow.ui.view.viewport import Viewport
 
 _HINT = "Drag to orbit  ·  Right-drag to pan  ·  Wheel to zoom  ·  F frames all  ·  Space plays"
 _FLAT_HINT = "Drag to pan  ·  Wheel to zoom  ·  R resets the view  ·  Space plays"

@@ -12,7 +12,8 @@ from PySide6.QtCore import QTimer
 
 from billow.cli import main
 from billow.formats import atomic, drafts
-from billow.ui import application, dialogs
+from billow.ui import application
+from billow.ui.controls import dialogs
 
 FILE, LINES = sys.argv[1], int(sys.argv[2])
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 import billow
 from billow import paths
 from billow.model import limits
-from billow.ui import dialogs
+from billow.ui.controls import dialogs
 from tests.godot.scenes import write_fires
 from tests.hard_use.size import SEED, sized
 from tests.plumes.game import Game, node, part

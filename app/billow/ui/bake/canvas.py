@@ -14,10 +14,10 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from billow.model.errors import GraphicsError
-from billow.ui import theme, widgets
 from billow.ui.bake.sheet_files import SheetFiles, read_sheet_files
 from billow.ui.bake.sheet_painter import SheetPainter, Viewing, views_of
-from billow.ui.picture_panel import qimage
+from billow.ui.controls import theme, widgets
+from billow.ui.docks.picture_panel import qimage
 
 _MILLISECONDS_IN_A_TICK = 16
 # After a stall, or a while out of sight, go on from where it was.

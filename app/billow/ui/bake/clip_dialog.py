@@ -15,11 +15,11 @@ from billow.model.errors import EffectError
 from billow.model.node import Spec
 from billow.model.stage import Environment
 from billow.sim.frames import stepped_rate
-from billow.ui import widgets
 from billow.ui.bake.output import Order, Output
+from billow.ui.controls import widgets
+from billow.ui.controls.number_field import NumberField
 from billow.ui.document import Document
-from billow.ui.number_field import NumberField
-from billow.ui.viewport import Viewport
+from billow.ui.view.viewport import Viewport
 
 _FORMATS = {
     ".gif": "GIF",

@@ -13,8 +13,8 @@ from billow.formats import assets
 from billow.formats.atomic import writing
 from billow.model.effect import Effect
 from billow.model.errors import EffectError
-from billow.ui import dialogs, theme, widgets
 from billow.ui.bake.job import Job
+from billow.ui.controls import dialogs, theme, widgets
 from billow.ui.document import Document
 
 _LONGEST_MESSAGE = 400

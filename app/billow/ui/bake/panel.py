@@ -18,10 +18,10 @@ from billow.model.bake import Bake
 from billow.model.effect import Effect
 from billow.model.errors import EffectError
 from billow.model.sprites import TextureSprite
-from billow.ui import widgets
 from billow.ui.bake import stretch
 from billow.ui.bake.output import Message, Order, Output
 from billow.ui.bake.preview import Preview
+from billow.ui.controls import widgets
 from billow.ui.document import Document
 from billow.ui.inspector.row import Place
 from billow.ui.inspector.rows import row_for

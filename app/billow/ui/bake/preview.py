@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
 from billow.model.node import Vec3
-from billow.ui import dialogs, theme, widgets
 from billow.ui.bake.canvas import Canvas
 from billow.ui.bake.output import Message
 from billow.ui.bake.sheet_painter import VIEWS, views_of
+from billow.ui.controls import dialogs, theme, widgets
 
 _BACKGROUNDS: dict[str, tuple[Vec3, Vec3]] = {
     "Black": ((0, 0, 0), (0, 0, 0)),

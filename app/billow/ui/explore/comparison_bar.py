@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from billow.ui import widgets
+from billow.ui.controls import widgets
 from billow.ui.explore.comparison import Comparison, Showing
 
 _LABELS: dict[Showing, str] = {"snapshot": "A: snapshot", "both": "Side by side", "present": "B: now"}

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QAbstractButton, QGridLayout, QPushButton, QSizePo
 
 from billow.model.effect import Effect
 from billow.model.node import Spec
-from billow.ui import theme, widgets
+from billow.ui.controls import theme, widgets
+from billow.ui.controls.number_field import NumberField
 from billow.ui.document import Document
 from billow.ui.explore.stills import Still, Stills
 from billow.ui.explore.variations import Variation, Varying, variations
-from billow.ui.number_field import NumberField
 from billow.ui.playback import Playback
-from billow.ui.viewport import Viewport
+from billow.ui.view.viewport import Viewport
 
 _COUNT = 8
 _VARYING = {"seed": "Seeds", "inputs": "Inputs", "emitter": "This emitter", "emitters": "All emitters"}

@@ -15,7 +15,7 @@ from billow.model.value import Direction, Point
 from billow.sim import quaternion
 from billow.sim.pose import Placing, inside
 from billow.sim.simulation import Simulation
-from billow.ui.guides import WORLD, carrier_of
+from billow.ui.view.guides import WORLD, carrier_of
 
 
 @dataclass(frozen=True)

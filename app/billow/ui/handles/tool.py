@@ -23,8 +23,8 @@ from billow.ui.handles.path_points import Spot, spots_of
 from billow.ui.handles.screen import Screen
 from billow.ui.handles.sizing import size_grips
 from billow.ui.handles.turning import turn_grips
-from billow.ui.outlines import length_now
 from billow.ui.playback import Playback
+from billow.ui.view.outlines import length_now
 
 Tool = Literal["Move", "Turn", "Size"]
 

@@ -12,7 +12,7 @@ from billow.render.view import axes_along
 from billow.sim import quaternion
 from billow.ui.handles.grip import ARM, AXIS_COLORS, Changes, Grip, Moment, axes_of, rounded
 from billow.ui.handles.screen import unit
-from billow.ui.solids import CIRCLE, joined
+from billow.ui.view.solids import CIRCLE, joined
 
 _EDGE_ON, _FACING = 0.25, 0.7
 _SNAP, _FINEST = 15, 0.5

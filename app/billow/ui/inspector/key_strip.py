@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from billow.model.node import Address
-from billow.ui import theme
+from billow.ui.controls import theme
 from billow.ui.document import FRAME, Document
 
 _RADIUS = 5

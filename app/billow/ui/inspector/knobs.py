@@ -7,7 +7,7 @@ from typing import Any
 from billow.model.inputs import Input, NumberInput
 from billow.model.keys import keys_with, value_at
 from billow.model.node import Spec
-from billow.ui import widgets
+from billow.ui.controls import widgets
 from billow.ui.document import FRAME
 from billow.ui.inspector.key_strip import KeyStrip
 from billow.ui.inspector.modules import remove_item

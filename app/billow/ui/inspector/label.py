@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel
 
-from billow.ui import theme
+from billow.ui.controls import theme
 
 WIDTH = 138
 _INDENT = 10

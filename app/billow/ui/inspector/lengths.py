@@ -7,10 +7,10 @@ from typing import Any
 
 from billow.model.flat import shown_unit
 from billow.model.node import Spec
-from billow.ui import widgets
+from billow.ui.controls import widgets
+from billow.ui.controls.number_field import NumberField
+from billow.ui.controls.units import parse_number
 from billow.ui.document import Document
-from billow.ui.number_field import NumberField
-from billow.ui.units import parse_number
 
 
 class DocumentField(NumberField):

@@ -10,7 +10,7 @@ from billow.model.idle import idle_fields
 from billow.model.node import Address, Node
 from billow.model.sprites import PuffSprite
 from billow.model.templates import layer_templates
-from billow.ui import widgets
+from billow.ui.controls import widgets
 from billow.ui.inspector.blanks import blank
 from billow.ui.inspector.place import Place
 

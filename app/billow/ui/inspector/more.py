@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton
 
-from billow.ui import theme, widgets
+from billow.ui.controls import theme, widgets
 
 
 class MoreLine(QAbstractButton):

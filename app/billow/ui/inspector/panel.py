@@ -10,9 +10,9 @@ from billow.model.effect import Effect
 from billow.model.emitter import Emitter
 from billow.model.inputs import Input
 from billow.model.node import Address
-from billow.ui import theme, widgets
+from billow.ui.controls import theme, widgets
+from billow.ui.controls.filled_menu import filled_menu_button
 from billow.ui.document import Document
-from billow.ui.filled_menu import filled_menu_button
 from billow.ui.inspector.knobs import KnobRow, KnobsRow
 from billow.ui.inspector.modules import Module, modules_of
 from billow.ui.inspector.row import Place, Row

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from billow.model.props import FileProp, StockProp
-from billow.ui import widgets
+from billow.ui.controls import widgets
 from billow.ui.inspector.modules import remove_item
 from billow.ui.inspector.row import Place, Row
 from billow.ui.inspector.rows import field_rows

@@ -11,7 +11,7 @@ from billow.model.annotations import members
 from billow.model.dial import as_value, is_dial
 from billow.model.node import Address, Node, Spec, spec_of
 from billow.model.value import Value
-from billow.ui import widgets
+from billow.ui.controls import widgets
 from billow.ui.document import Document
 
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from billow.model.idle import idle_fields
 from billow.model.node import Address
-from billow.ui import widgets
+from billow.ui.controls import widgets
 from billow.ui.inspector import field_menu, search
 from billow.ui.inspector.label import FieldLabel
 from billow.ui.inspector.modules import is_unused_module

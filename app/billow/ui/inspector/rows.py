@@ -13,7 +13,7 @@ from billow.model.annotations import bare, kind_of, members
 from billow.model.curve import Curve
 from billow.model.node import Node, Spec
 from billow.model.value import Gradient, Triple, Value
-from billow.ui import widgets
+from billow.ui.controls import widgets
 from billow.ui.inspector import simple_rows as simple
 from billow.ui.inspector.blanks import blank, overridden
 from billow.ui.inspector.modules import add_item, fill, item_types, remove_item, summary

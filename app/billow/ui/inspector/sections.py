@@ -7,7 +7,7 @@ from PySide6.QtGui import QMoveEvent
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QToolButton, QWidget
 
 from billow.model.node import Node
-from billow.ui import theme, widgets
+from billow.ui.controls import theme, widgets
 from billow.ui.document import Document
 from billow.ui.inspector import field_menu, search
 from billow.ui.inspector.more import MoreLine

@@ -16,13 +16,14 @@ from billow.model.errors import EffectError
 from billow.model.material import Pattern
 from billow.model.node import Spec
 from billow.model.sprites import TextureSprite
-from billow.ui import dialogs, drops, swatches, widgets
-from billow.ui.color_picker import pick_color
+from billow.ui import drops
+from billow.ui.controls import dialogs, swatches, widgets
+from billow.ui.controls.color_picker import pick_color
+from billow.ui.controls.number_field import NumberField, mark_axes
 from billow.ui.document import Document
 from billow.ui.inspector.blanks import other_emitters
 from billow.ui.inspector.lengths import DocumentField
 from billow.ui.inspector.row import Place, Row
-from billow.ui.number_field import NumberField, mark_axes
 from billow.ui.palettes import use_palette
 
 

@@ -8,7 +8,8 @@ from billow.model.curve import Curve
 from billow.model.effect import Effect
 from billow.model.node import Address
 from billow.model.stage import Stage
-from billow.ui import drops, widgets
+from billow.ui import drops
+from billow.ui.controls import widgets
 from billow.ui.document import Document
 from billow.ui.inspector.parts import PartsRow
 from billow.ui.inspector.row import Place

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from PySide6.QtCore import QObject, QTimer
 
 from billow.model.emitter import Emitter
-from billow.ui import widgets
+from billow.ui.controls import widgets
 from billow.ui.document import Document
 from billow.ui.inspector.row import Row
 from billow.ui.inspector.sections import Section

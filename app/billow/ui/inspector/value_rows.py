@@ -8,13 +8,13 @@ from typing import Any
 from billow.model.annotations import bare
 from billow.model.node import Node
 from billow.model.value import Color, Triple, Value
-from billow.ui import swatches, theme, widgets
-from billow.ui.color_picker import pick_color
-from billow.ui.filled_menu import filled_menu_button
+from billow.ui.controls import swatches, theme, widgets
+from billow.ui.controls.color_picker import pick_color
+from billow.ui.controls.filled_menu import filled_menu_button
+from billow.ui.controls.number_field import mark_axes
 from billow.ui.inspector import simple_rows as simple
 from billow.ui.inspector.row import Maker, Place, Row
 from billow.ui.inspector.value_menu import CURVES, curves_of, fill_value_menu, icon_of
-from billow.ui.number_field import mark_axes
 
 FieldRows = Callable[[Place, Node, Collection[str]], list[Row]]
 

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from billow.formats.smokescreen import flight
 from billow.model.errors import EffectError
-from billow.ui import widgets
+from billow.ui.controls import widgets
 from billow.ui.document import Document
 from billow.ui.explore.panel import Cell
 from billow.ui.explore.stills import Still, Stills
-from billow.ui.viewport import Viewport
+from billow.ui.view.viewport import Viewport
 
 ALTITUDES = (0.0, 5000.0, 10_000.0, 20_000.0, 35_000.0, flight.VACUUM)
 _PAUSE_MS = 250

@@ -11,7 +11,8 @@ from billow.formats.smokescreen.files.disk import gamedata_of
 from billow.formats.smokescreen.files.source import open_source
 from billow.formats.smokescreen.importer import Plumes, import_source
 from billow.model.errors import EffectError
-from billow.ui import dialogs, places, widgets
+from billow.ui.controls import dialogs, widgets
+from billow.ui.storage import places
 
 _Button = QDialogButtonBox.StandardButton
 

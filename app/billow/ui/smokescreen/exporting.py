@@ -10,7 +10,7 @@ from billow.formats.smokescreen.exporter import export_config
 from billow.formats.smokescreen.record import record_of
 from billow.formats.versions import stamp
 from billow.model.effect import Effect
-from billow.ui import dialogs
+from billow.ui.controls import dialogs
 from billow.ui.smokescreen.chooser import last_gamedata
 
 

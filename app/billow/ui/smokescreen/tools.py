@@ -12,15 +12,15 @@ from billow.formats.smokescreen.record import record_of
 from billow.formats.smokescreen.settings import Settings, culling
 from billow.model import edit
 from billow.model.errors import EffectError
-from billow.ui import dialogs
-from billow.ui.banner import Banner
+from billow.ui.controls import dialogs
+from billow.ui.controls.banner import Banner
 from billow.ui.document import Document
-from billow.ui.files import Files
 from billow.ui.menus import Menus
 from billow.ui.playback import Playback
 from billow.ui.smokescreen import exporting
 from billow.ui.smokescreen.chooser import Chooser
-from billow.ui.viewport import Viewport
+from billow.ui.storage.files import Files
+from billow.ui.view.viewport import Viewport
 
 _MOST_NOTES = 40
 

@@ -11,7 +11,7 @@ from billow.model import edit
 from billow.model.effect import Effect
 from billow.model.emitter import Burst
 from billow.model.readings import Readings
-from billow.ui import theme
+from billow.ui.controls import theme
 from billow.ui.document import Document
 from billow.ui.inspector.key_strip import draw_diamond
 from billow.ui.playback import Playback

@@ -8,9 +8,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QScrollArea, QToolButton, QWidget
 
 from billow.model.node import Spec
-from billow.ui import theme, widgets
+from billow.ui.controls import theme, widgets
+from billow.ui.controls.number_field import NumberField
 from billow.ui.document import Document
-from billow.ui.number_field import NumberField
 from billow.ui.playback import SPEEDS, Playback
 from billow.ui.timeline.lanes import LANE, Lanes
 from billow.ui.timeline.ruler import Ruler

@@ -6,7 +6,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from billow.ui import theme
+from billow.ui.controls import theme
 from billow.ui.document import FRAME, Document
 from billow.ui.inspector.key_strip import draw_diamond
 from billow.ui.playback import Playback

@@ -1,0 +1,1 @@
+"""The preset browser and its thumbnails."""

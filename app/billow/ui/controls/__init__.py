@@ -1,0 +1,1 @@
+"""The small widgets and dialogs that the panels are made of."""

@@ -1,0 +1,1 @@
+"""The smaller panels, and where all panels stand."""

@@ -1,0 +1,39 @@
+"""File > Export to Godot."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from billow.formats import assets
+from billow.formats.ownership import as_named_in
+from billow.model.errors import EffectError
+from billow.ui.controls import dialogs
+from billow.ui.document import Document
+
+_TITLE = "Export to Godot"
+
+
+def export_to_godot(window: QWidget, document: Document) -> None:
+    # Imported here, so that the editor starts without it.
+    from billow.export.godot import export_godot
+
+    start = document.path.parent if document.path else Path.cwd()
+    if not (folder := dialogs.folder_to_use(window, f"{_TITLE}: choose a folder in the project", start)):
+        return
+    try:
+        effect = as_named_in(document.effect, document.path) if document.path else document.effect
+        if (outside := assets.outside_files(effect)) and not dialogs.may_gather(window, outside):
+            return
+        done = export_godot(effect, folder, allow_files=outside)
+    except EffectError as error:
+        dialogs.show_error(window, _TITLE, str(error))
+        return
+    text = f"Wrote {done.scene}."
+    if done.omissions:
+        text += "\n\nSome settings do not carry over in full: see the details."
+    box = QMessageBox(QMessageBox.Icon.Information, _TITLE, text, QMessageBox.StandardButton.Ok, window)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDetailedText("\n".join(map(str, done.omissions)))
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()

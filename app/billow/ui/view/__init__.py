@@ -1,0 +1,1 @@
+"""The viewport: its picture, its camera and what is drawn over it."""
