@@ -93,7 +93,7 @@ def test_a_thumbnails_key_follows_the_effect_and_its_files(tmp_path):
 
 @pytest.mark.parametrize("file", ["render/renderer.py", "shaders/a/b.glsl", "resources/layers.json"])
 def test_a_thumbnails_key_follows_what_draws_it(tmp_path, monkeypatch, file):
-    for path in (changed := tmp_path / file, here := tmp_path / "ui" / "thumbnails.py"):
+    for path in (changed := tmp_path / file, here := tmp_path / "ui" / "browser" / "thumbnails.py"):
         path.parent.mkdir(parents=True)
         path.write_text("1")
     monkeypatch.setattr(thumbnails, "__file__", str(here))

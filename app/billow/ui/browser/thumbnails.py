@@ -1,6 +1,6 @@
 """Pictures of effects, kept in the user's cache: a still, and a strip of frames to play.
 
-As a program (`python -m billow.ui.browser.thumbnails FOLDER`) it reads a `[source, kind]` from each line of input,
+As a program, given their folder, it reads a `[source, kind]` from each line of input,
 brings that picture up to date, and answers with a line: why it could not, or an empty string. A process of
 its own keeps the editor from stalling, and from falling with it.
 """
