@@ -315,7 +315,7 @@ def test_an_animation_starts_stops_and_shows_particles(load):
     effect, report = load(scene)
     counts = [Counter(alive(effect, moment)["emitter"]) for moment in (0.9, 1.5, 2.9, 4.5)]
     assert counts == [{}, {"Flash": 10}, {"Smoke": 5}, {"Debris": 10}]
-    assert "not played: amount_ratio" in report["Smoke"] and "animation" not in report["Debris"]
+    assert "not played: amount_ratio" in report["Smoke"] and "Debris" not in report
     assert effect.preview.length >= 5
 
 
