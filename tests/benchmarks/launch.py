@@ -23,6 +23,8 @@ def report(window):
     marks.extend([] if marks else [time.time(), time.process_time()])
     if not window.document.awaits_picture:
         print(json.dumps([*marks, time.time()]), flush=True)
+        # Left running, the thumbnails' process would slow the next launch.
+        window.presets.stop()
         os._exit(0)
 
 def open_window(*arguments, real=application.open_window):
