@@ -166,7 +166,7 @@ class Menus:
             self.add(menu, "&Stop Emitting", lambda: document.perform(Stop), "S", "cloud-off-outline"),
         ]
         self.add(menu, "&Clear Events", lambda: document.set(("events",), ()))
-        document.opened.connect(lambda: fire.setChecked(_is_one_shot(document.effect)))
+        document.opened.connect(lambda: fire.setChecked(document.effect.is_one_shot))
         return actions
 
 
@@ -187,10 +187,6 @@ def _list_recent(menu: QMenu, files: Files) -> None:
         menu.addAction(text, partial(files.open, str(path)))
     menu.addSeparator()
     menu.addAction("Clear Recent Files", lambda: recent.keep([])).setEnabled(bool(found))
-
-
-def _is_one_shot(effect: Effect) -> bool:
-    return not any(emitter.timing.loop and not emitter.emission.trigger for emitter in effect.emitters)
 
 
 def _show_when_needed(guides: QAction, document: Document) -> None:
