@@ -46,13 +46,13 @@ def video_writer(
     codec, options = _CODECS[container]
     # H.264 keeps colour for pairs of pixels, so an odd side repeats its last row or column.
     wider, taller = (side % 2 if container == "mp4" else 0 for side in size)
-    numbers = count()
+    layout, numbers = "yuva420p" if transparent else "yuv420p", count()
 
     @_as_system_errors()
     def add(pixels: NDArray[np.uint8]) -> None:
         padded = np.pad(pixels, ((0, taller), (0, wider), (0, 0)), "edge")
         frame = av.VideoFrame.from_ndarray(padded, "rgba" if transparent else "rgb24").reformat(
-            format=stream.pix_fmt, dst_colorspace="ITU709", dst_color_range="MPEG"
+            format=layout, dst_colorspace="ITU709", dst_color_range="MPEG"
         )
         frame.pts = next(numbers)
         file.mux(stream.encode(frame))
@@ -60,11 +60,10 @@ def video_writer(
     index_first = {"movflags": "+faststart"} if container == "mp4" else {}
     with _as_system_errors(), av.open(str(draft), "w", container, container_options=index_first) as file:
         stream: Any = file.add_stream(codec, rate.limit_denominator(10_000), options)
-        stream.width, stream.height = size[0] + wider, size[1] + taller
-        stream.pix_fmt = "yuva420p" if transparent else "yuv420p"
-        tags = stream.codec_context
-        tags.colorspace = tags.color_primaries = _BT709
-        tags.color_trc, tags.color_range = _SRGB_CURVE, _LIMITED_RANGE
+        encoder = stream.codec_context
+        encoder.width, encoder.height, encoder.pix_fmt = size[0] + wider, size[1] + taller, layout
+        encoder.colorspace = encoder.color_primaries = _BT709
+        encoder.color_trc, encoder.color_range = _SRGB_CURVE, _LIMITED_RANGE
         yield add
         file.mux(stream.encode())
 
