@@ -137,8 +137,9 @@ def test_colliders_path_points_props_and_lamps_are_picked_by_their_dots(user):
         user.press(tool)
         user.click(viewport, *pixel_of(user, point))
 
-    user.drag(viewport, pixel_of(user, (0, 2.5, 0)), pixel_of(user, (0, 2.5, 0)) + np.array([0, -20]))
-    assert placement(user).path.points[1][1] > 2.7
+    user.drag(viewport, pixel_of(user, (0, 2.5, 0)), pixel_of(user, (0, 3, 0)))
+    moved = placement(user).path.points[1]
+    assert moved[1] > 2.9 and pixel_of(user, moved) == pytest.approx(pixel_of(user, (0, 3, 0)), abs=2)
     pick((2, 1, 0), "T")
     pull(user, "along y", (0, 0.4, 0))
     assert user.effect.emitters[0].colliders[0].size.value == near(1, 1, 1, within=0.1)
