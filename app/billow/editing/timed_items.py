@@ -69,6 +69,13 @@ def moved(effect: Effect, items: Collection[Address], shift: float) -> tuple[Eff
     return edit.replace_all(effect, changes), addresses | events
 
 
+def lands_on_a_key(effect: Effect, items: Collection[Address], shift: float) -> bool:
+    """Whether moving the items by `shift` would replace a key that stays."""
+    keys = {item for item in items if item[0] != "events"}
+    staying = {(holder, _moment(key[0])) for holder, own in _without(effect, keys).items() for key in own}
+    return any((key[:-1], _moment(time_of(effect, key) + shift)) in staying for key in keys)
+
+
 def added(effect: Effect, items: TimedItems, time: float) -> tuple[Effect, set[Address]]:
     """The effect with the items added so that the first is at `time`, and their addresses in it."""
     shift = time - items.start
@@ -96,15 +103,20 @@ def _with_keys(
     for name, time, value in items.keys:
         if name not in places:
             raise EffectError(f"There is no input named {name!r}.")
-        new["inputs", places[name], "keys"][round((time + shift) / _SAME_TIME)] = _tidy(time + shift), value
+        new["inputs", places[name], "keys"][_moment(time + shift)] = _tidy(time + shift), value
     changes: dict[Address, object] = {}
     addresses: set[Address] = set()
     for holder, arrivals in new.items():
         present = lists[holder] if holder in lists else edit.get(effect, holder)
-        keys = sorted(({round(key[0] / _SAME_TIME): key for key in present} | arrivals).items())
+        keys = sorted(({_moment(key[0]): key for key in present} | arrivals).items())
         changes[holder] = [key for _, key in keys]
         addresses |= {(*holder, n) for n, (moment, _) in enumerate(keys) if moment in arrivals}
     return changes, addresses
+
+
+def _moment(seconds: float) -> int:
+    """Keys that have the same one of these are at the same time."""
+    return round(seconds / _SAME_TIME)
 
 
 def _tidy(seconds: float) -> float:

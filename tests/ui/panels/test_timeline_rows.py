@@ -122,3 +122,40 @@ def test_bars_are_selected_and_retimed_together_and_groups_fold_with_the_list(us
     assert not user.effect.groups[0].enabled
     user.document.select(4)
     assert "d" in rows.names and not layer_list.item(4).isHidden()
+
+
+def test_a_moved_key_never_replaces_another(user):
+    rows = open_rows(user, emitter("a"), inputs=[number("power", keys=[(0, 1), (2, 2), (2 + 1 / 60, 3)])])
+
+    def frames():
+        return {value: round(time * 60, 3) for time, value in user.effect.inputs[0].keys}
+
+    rows.click(1.97, "power")
+    rows.press("Right")
+    assert frames() == {1: 0, 3: 121, 2: 122}
+    rows.drag((2.04, "power"), (1, "power"), (-0.5, "power"))
+    assert frames() == {1: 0, 2: 1, 3: 121}
+    rows.press("Left")
+    assert frames() == {1: 0, 2: 1, 3: 121}
+    # This is near enough for the magnet to pull it onto the last key.
+    rows.drag((0.02, "power"), (1, "power"), (2.07, "power"))
+    assert len(frames()) == 3 and frames()[3] == 121 and abs(frames()[2] - 121) < 6
+
+
+def test_delete_and_the_arrows_act_on_a_clicked_burst_and_not_its_layer(user):
+    rows = open_rows(user, once("a", 0, 5, emission={"bursts": [{"time": 1}, {"time": 2}, {"time": 3}]}))
+
+    def frames():
+        (layer,) = user.effect.emitters
+        return [round((layer.timing.delay + each.time) * 60, 2) for each in layer.emission.bursts]
+
+    rows.click(2, "a")
+    rows.press("Right")
+    rows.press("Right")
+    assert frames() == [60, 122, 180]
+    rows.press("Del")
+    assert frames() == [60, 180]
+    rows.click(1, "a")
+    rows.click(4, "a")
+    rows.press("Del")
+    assert not user.effect.layers

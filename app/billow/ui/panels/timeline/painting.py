@@ -94,9 +94,7 @@ class RowPainter:
         selected, edges = self._selection.items, (GUTTER - GRAB, self._axis.right + GRAB)
         places = {(item in selected, round(self._x(time))) for item, time in row.times.items()}
         for is_selected, x in sorted(each for each in places if edges[0] < each[1] < edges[1]):
-            self._diamond(
-                x, "white" if is_selected else theme.WARNING, theme.ACCENT if is_selected else theme.FIELD
-            )
+            self._diamond(x, is_selected)
 
     def _graph(self, input_: NumberInput, times: Collection[float]) -> None:
         """Paints how a number goes between its keys."""
@@ -109,9 +107,9 @@ class RowPainter:
             ys = TRACK_HEIGHT - 3 - shares.clip(0, 1) * (TRACK_HEIGHT - 5)
             self._painter.drawPolyline([QPointF(x, y) for x, y in zip(xs, ys, strict=True)])
 
-    def _diamond(self, x: float, color: str, outline: str = theme.FIELD) -> None:
-        self._painter.setPen(QColor(outline))
-        self._painter.setBrush(QColor(color))
+    def _diamond(self, x: float, is_selected: bool) -> None:
+        self._painter.setPen(QColor(theme.ACCENT if is_selected else theme.FIELD))
+        self._painter.setBrush(QColor("white" if is_selected else theme.WARNING))
         corners = (1, 0), (0, 1), (-1, 0), (0, -1)
         self._painter.drawPolygon([QPointF(x + dx * _DIAMOND, _MIDDLE + dy * _DIAMOND) for dx, dy in corners])
 
@@ -122,7 +120,7 @@ class RowPainter:
         elif bar.is_timed:
             self._wait(bar)
             self._cycles(bar, QColor(_COLORS[isinstance(bar, GroupBar)][is_selected]))
-            self._marks(bar)
+            self._marks(bar, self._selection.burst if is_selected else None)
         elif isinstance(bar.layer, Emitter) and (trigger := bar.layer.emission.trigger):
             self._note(f"at each {trigger.on} in {trigger.emitter}")
 
@@ -170,7 +168,7 @@ class RowPainter:
             for n in range(max(math.floor(first), 0), math.ceil(last)):
                 self._block(bar.end + n * duration, bar.end + (n + 1) * duration, 2)
 
-    def _marks(self, bar: Bar) -> None:
+    def _marks(self, bar: Bar, selected: int | None) -> None:
         for n, mark in enumerate(bar.marks):
             first = bar.time_of(n)
             repeats = (first + k * mark.interval for k in range(1, min(mark.repeats, _MOST_REPEATS)))
@@ -178,4 +176,4 @@ class RowPainter:
             left, right = (self._x(time) for time in (first, min(first + mark.duration, bar.end)))
             self._painter.setPen(QPen(QColor(theme.WARNING), 1))
             self._painter.drawLines([*lines, QLineF(left, _MIDDLE, max(left, right), _MIDDLE)])
-            self._diamond(left, theme.WARNING)
+            self._diamond(left, n == selected)

@@ -12,6 +12,7 @@ from billow.editing.sequencing import following
 from billow.model.effect import Effect
 from billow.model.node import Address
 from billow.model.values.readings import at_start
+from billow.ui.document import FRAME
 from billow.ui.panels.timeline.axis import TimeAxis, on_frame
 from billow.ui.panels.timeline.bar import Bar, Piece
 from billow.ui.panels.timeline.rows import item_times, layer_rows
@@ -83,11 +84,28 @@ class Retiming:
         # Marks are everywhere, so anything else that is near comes first.
         for choices in (pulls, [(mark - self._time, mark)]) if how != "off" else ():
             if near_enough := [
-                each for each in choices if abs(each[0] - shift) <= reach and each[0] >= self._earliest
+                each for each in choices if abs(each[0] - shift) <= reach and self._has_room(each[0])
             ]:
                 return min(near_enough, key=lambda each: abs(each[0] - shift))
         time = on_frame(self._time + shift) if self._items else rounded(self._time + shift, axis)
-        return max(time - self._time, self._earliest), None
+        shift = max(time - self._time, self._earliest)
+        # A key stops a frame short of another, which it would otherwise replace.
+        while shift and not self._has_room(shift):
+            shift = math.copysign(max(abs(shift) - FRAME, 0.0), shift)
+        return shift, None
+
+    def stepped(self, step: float) -> float:
+        """The shift for a press of an arrow key. A key hops over any that is in its way."""
+        shift = max(step, self._earliest)
+        while shift and not self._has_room(shift):
+            shift = shift + step if shift + step >= self._earliest else 0.0
+        return shift
+
+    def _has_room(self, shift: float) -> bool:
+        effect = self.before
+        return shift >= self._earliest and not timed_items.lands_on_a_key(
+            effect, self._items, shift * effect.overall.speed
+        )
 
     def shifted(self, shift: float) -> tuple[Effect, set[Address]]:
         """The effect after a drag by `shift` seconds, and the items' addresses in it."""

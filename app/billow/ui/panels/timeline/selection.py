@@ -30,6 +30,8 @@ class Selection(QObject):
         """The selected keys and events."""
         self.has_bars = True
         """Whether the selected layers count too. One is always selected, even while only keys are moved."""
+        self.burst: int | None = None
+        """The selected mark on the bar of the one selected layer. Delete and the arrow keys act on it."""
         self._document = document
         self._holders = self._current_holders()
         document.selection_changed.connect(self._follow_layers)
@@ -43,7 +45,14 @@ class Selection(QObject):
     def select(self, layers: Collection[str], items: Collection[Address], lead: str | None = None) -> None:
         self._document.select_layers(layers, lead)
         self.items, self.has_bars, self._holders = frozenset(items), bool(layers), self._current_holders()
+        self.burst = None
         self.changed.emit()
+
+    def select_burst(self, layer: str, index: int) -> None:
+        """Does nothing if more than that layer is selected."""
+        if self.layers == [layer] and not self.items:
+            self.burst = index
+            self.changed.emit()
 
     def apply(self, text: str, change: ItemChange, dragging: bool = False) -> bool:
         items: set[Address] = set()
@@ -84,7 +93,10 @@ class Selection(QObject):
             self.layers_asked.emit("Duplicate")
 
     def delete(self) -> None:
-        self._delete(self.layers)
+        if self.burst is not None and (address := self._document.selected):
+            self.remove_burst(Bar(self._document.effect, address), self.burst)
+        else:
+            self._delete(self.layers)
 
     def add_key(self, name: str, time: float) -> None:
         """Adds a key that leaves the input's value at that time of the timeline as it is."""
@@ -132,9 +144,10 @@ class Selection(QObject):
         return keys, [(event.kind, event.time) for event in effect.events]
 
     def _follow_layers(self) -> None:
-        self.items, self.has_bars = frozenset(), True
+        self.items, self.has_bars, self.burst = frozenset(), True, None
         self.changed.emit()
 
     def _follow_edit(self) -> None:
+        self.burst = None
         if self.items and self._holders != self._current_holders():
             self.items = frozenset()

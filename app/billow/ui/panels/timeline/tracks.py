@@ -168,8 +168,12 @@ class Tracks(RowView):
                 self._drag_time(press, event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if (press := self._press) and not press.has_moved and press.latest is self._document.effect:
-            press.on_click()
+        if (press := self._press) and press.latest is self._document.effect:
+            if not press.has_moved:
+                press.on_click()
+            row, piece, _ = press.hit
+            if isinstance(row, LayerRow) and row.bar.has_bursts and isinstance(piece, int):
+                self.selection.select_burst(row.name, piece)
         self._let_go()
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -326,9 +330,15 @@ class Tracks(RowView):
 
     def _nudge(self, frames: int) -> None:
         selection = self.selection
-        retiming = Retiming(self._document.effect, selection.layers, selection.items, "body", 0.0)
-        selection.apply(retiming.text, lambda _: retiming.shifted(frames * FRAME), dragging=True)
+        layers, burst = selection.layers, selection.burst
+        retiming = Retiming(
+            self._document.effect, layers, selection.items, "body" if burst is None else burst, 0.0
+        )
+        shift = retiming.stepped(frames * FRAME)
+        selection.apply(retiming.text, lambda _: retiming.shifted(shift), dragging=True)
         self._document.end_drag()
+        if burst is not None:
+            selection.select_burst(layers[0], burst)
 
     def _cancel(self) -> None:
         if (press := self._press) and (retiming := press.retiming) and press.latest is self._document.effect:
