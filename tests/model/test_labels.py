@@ -41,3 +41,15 @@ def test_exposing_soft_particles_makes_an_input_in_metres():
     after = exposed(effect(emitter(look={"depth_fade": 4})), ("emitters", 0, "look", "depth_fade"))
     assert (after.inputs[0].value, after.inputs[0].unit) == (0.25, "m")
     assert at_start(after.inputs_by_name).value(after.emitters[0].look.depth_fade, 0, (0, 1e4)) == 4
+
+
+def test_addresses_within_a_message_are_in_labels_but_names_and_files_are_not():
+    subject = effect(emitter("timing.delay", count=1), emitter("sparks", timing={"after": "timing.delay"}))
+    for message, shown in {
+        "'timing.delay' is used by emitters[1].timing.after": (
+            "'timing.delay' is used by sparks > Timing > Start after"
+        ),
+        "emitters[1]: expected at most timing.duration.": "sparks: expected at most Timing > Duration.",
+        "cannot read stage.png or art/look.size": "cannot read stage.png or art/look.size",
+    }.items():
+        assert with_labels(subject, message) == shown

@@ -8,6 +8,8 @@ from billow.model.node import Address, Node, spec_of
 
 _ADDRESS = r"[a-z_]+(?:\.[a-z_]+|\[\d+\])*"
 _LEADING_ADDRESSES = re.compile(rf"(?:{_ADDRESS}: )+")
+# Text in quotes is the user's own, and is matched only so that it is passed over.
+_QUOTE_OR_ADDRESS = re.compile(r"(?<!\w)'[^']*'|(?<![\w./\\-])([a-z_]+(?:\.[a-z_]+|\[\d+\])+)")
 
 
 def title(name: str) -> str:
@@ -61,12 +63,40 @@ def labels_along(part: Any, address: Address) -> list[str]:
 
 
 def with_labels(root: Node, message: str) -> str:
-    """An error message in which the leading address, such as `emitters[0].launch: life: `, is in labels."""
-    if not (found := _LEADING_ADDRESSES.match(message)):
-        return message
-    address = tuple(int(step) if step.isdigit() else step for step in re.findall(r"\w+", found[0]))
-    labels = labels_along(root, address)
-    return f"{' > '.join(labels)}: {message[found.end() :]}" if labels else message
+    """An error message in which addresses, such as `emitters[0].launch: life: `, are put in labels.
+
+    One that comes later in the message may start from a part on the way to the leading one, or from a layer.
+    """
+    found = _LEADING_ADDRESSES.match(message)
+    leading = _steps(found[0]) if found else ()
+    starts = [*_parts_along(root, leading), *getattr(root, "layers", {}).values()]
+
+    def labelled(match: re.Match[str]) -> str:
+        address = _steps(match[1] or "")
+        holders = (each for each in starts if len(_parts_along(each, address)) > len(address))
+        return " > ".join(labels_along(next(holders, None), address)) or match[0]
+
+    if found and (labels := labels_along(root, leading)):
+        return f"{' > '.join(labels)}: {_QUOTE_OR_ADDRESS.sub(labelled, message[found.end() :])}"
+    return _QUOTE_OR_ADDRESS.sub(labelled, message)
+
+
+def _steps(text: str) -> Address:
+    return tuple(int(step) if step.isdigit() else step for step in re.findall(r"\w+", text))
+
+
+def _parts_along(part: Any, address: Address) -> list[Any]:
+    """`part`, and then what each step leads to, for as long as the address is in the document."""
+    parts = [part]
+    for step in address:
+        if isinstance(part, Node) and step in type(part).model_fields:
+            part = part.written[str(step)]
+        elif isinstance(part, tuple) and isinstance(step, int) and step < len(part):
+            part = part[step]
+        else:
+            break
+        parts.append(part)
+    return parts
 
 
 def node_kinds(annotation: Any) -> list[type[Node]]:

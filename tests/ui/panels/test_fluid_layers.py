@@ -146,7 +146,7 @@ def test_a_dropped_picture_becomes_a_sources_mask_and_is_watched(user, tmp_path)
     assert source.shape.file == str(file) and source.position.value[1] > 0.3
     assert user.window.mask_panel.preview.part is source.shape
     file.unlink()
-    user.qtbot.waitUntil(lambda: "fluids[0].sources[0]" in user.window.notice.label.text(), timeout=20_000)
+    user.qtbot.waitUntil(lambda: "> Sources > " in user.window.notice.label.text(), timeout=20_000)
 
 
 @pytest.mark.slow

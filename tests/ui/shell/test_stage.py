@@ -170,5 +170,5 @@ def test_a_followed_emitter_can_be_renamed_but_not_removed(user, stage):
     before = user.sees()
     user.window.layers.list.item(0).setText("leader")
     user.window.layers.remove()
-    assert "'leader' is still used by stage." in user.window.status.text()
+    assert "'leader' is still used by Stage > " in user.window.status.text()
     assert identical(user.sees(), before)

@@ -164,7 +164,7 @@ def test_final_refines_the_view_but_not_the_document_and_stops_at_the_limit(user
     user.document.set((*GAS, "grid", "detail"), 9)
     user.settle()
     assert buttons[False].isChecked() and not buttons[True].isChecked()
-    assert "bake.detail" in user.window.status.text()
+    assert "Bake > Detail" in user.window.status.text()
 
 
 @pytest.mark.slow

@@ -7,6 +7,7 @@ from billow.editing import edit
 from billow.files import assets
 from billow.model.effect import Effect
 from billow.model.errors import BillowError
+from billow.model.labels import with_labels
 from billow.model.node import Address, Node, references, spec_of
 from billow.ui.document import Document
 from billow.ui.file_use import drops
@@ -39,7 +40,9 @@ class Notice(QWidget):
 
     def _refresh(self) -> None:
         lines = [line for each in (*self._files.problems, *self._errors) for line in str(each).splitlines()]
-        self.label.setText("\n".join(lines[:_MOST_LINES]))
+        self.label.setText(
+            "\n".join(with_labels(self._document.effect, each) for each in lines[:_MOST_LINES])
+        )
         self.relink.setHidden(not self._files.problems)
         self.setVisible(bool(lines))
 

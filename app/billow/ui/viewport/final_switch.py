@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from billow.editing.final import final
 from billow.model.effect import Effect
 from billow.model.errors import EffectError
+from billow.model.labels import with_labels
 from billow.ui.document import Document
 
 
@@ -28,7 +29,8 @@ class FinalSwitch(QObject):
                 final(self._document.effect)
         except EffectError as error:
             on = False
-            self._document.told.emit(f"Showing Live, since {error}.")
+            reason = with_labels(self._document.effect, str(error))
+            self._document.told.emit(f"Showing Live, since {reason}.")
         self.is_on = on
         self.changed.emit()
 

@@ -65,7 +65,7 @@ class ClipDialog(QDialog):
         for label, widget in (
             ("Start", self.start),
             ("Length", self.length),
-            ("Rate", self.rate),
+            ("Frame rate", self.rate),
             ("Loop", self.loop),
             ("Transparent", self.transparent),
             ("Stage", self.stage),

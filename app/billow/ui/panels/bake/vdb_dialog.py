@@ -24,7 +24,7 @@ class VdbDialog(FluidDialog):
         self.rate = self._number(Spec("/s", (5, 60), (0, limits.CLIP_RATE)), 30)
         self.loop, self.half = QCheckBox("Repeats exactly"), QCheckBox("Half floats, for smaller files")
         self.final = QCheckBox("With the detail of a bake")
-        span: dict[str, QWidget] = {"Length": self.length, "Rate": self.rate, "Loop": self.loop}
+        span: dict[str, QWidget] = {"Length": self.length, "Frame rate": self.rate, "Loop": self.loop}
         self._lay_out(span | {"Final": self.final, "Precision": self.half})
 
     def _show_defaults(self) -> None:

@@ -12,7 +12,7 @@ from billow.model.values.curve import Curve, Floats
 from billow.runtime.sequence import real_timing
 from billow.ui.document import Document
 
-_LIFE, _CYCLE = "Life", "The layer's cycle"
+_LIFE, _CYCLE = "Lifetime", "The layer's cycle"
 _AXES = {
     "over_life": _LIFE,
     "influence": _LIFE,
