@@ -41,6 +41,8 @@ class _Edit(QUndoCommand):
     def __init__(self, document: "Document", after: Effect, text: str, gesture: int) -> None:
         super().__init__(text)
         self._document, self._before, self._after, self._gesture = document, document.effect, after, gesture
+        adds_or_removes = after.layers.keys() != self._before.layers.keys()
+        self._selection = document.lead_first if adds_or_removes else []
 
     def id(self) -> int:
         return self._gesture
@@ -55,7 +57,7 @@ class _Edit(QUndoCommand):
         self._document.replace_effect(self._after)
 
     def undo(self) -> None:
-        self._document.replace_effect(self._before)
+        self._document.replace_effect(self._before, self._selection)
 
 
 class Document(QObject):
@@ -139,6 +141,11 @@ class Document(QObject):
         return [
             name for name in tree_rows(self.effect) if name in self._others or (lead and name == lead.name)
         ]
+
+    @property
+    def lead_first(self) -> list[str]:
+        """The lead layer's name, and then those of the other selected layers."""
+        return [layer.name, *sorted(self._others)] if (layer := self.layer) else []
 
     @property
     def has_several(self) -> bool:
@@ -258,8 +265,8 @@ class Document(QObject):
         self.replace_effect(effect)
         self._report_change()
 
-    def replace_effect(self, effect: Effect) -> None:
-        """Emits no signal. The selection and the drafts follow layers that move or are renamed."""
+    def replace_effect(self, effect: Effect, selection: Sequence[str] = ()) -> None:
+        """Emits no signal. Drafts, and the selection unless one is given, follow moved or renamed layers."""
         before, after = list(self.effect.layers), list(effect.layers)
         renamed = {
             old: new
@@ -270,7 +277,7 @@ class Document(QObject):
         def surviving(names: Iterable[str]) -> list[str]:
             return [new for name in names if (new := renamed.get(name, name)) in effect.layers]
 
-        selected = surviving([self.layer.name, *self.selection] if self.layer else [])
+        selected = surviving(selection or self.lead_first)
         if selected:
             self._selected = list(tree_rows(effect)).index(selected[0])
         self._others, self.folded = frozenset(selected) - set(selected[:1]), frozenset(surviving(self.folded))

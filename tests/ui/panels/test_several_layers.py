@@ -6,7 +6,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from billow.model.ungrouping import turning
-from tests.helpers import driven, emitter, number, particles
+from tests.helpers import driven, effect, emitter, number, particles
+from tests.ui.artist import Artist
 from tests.ui.handling import LEFT, open_paused, pixel_of, point_at, pull, turn
 from tests.ui.hands import click, click_emitter, from_menu, type_in
 
@@ -111,3 +112,25 @@ def test_the_inspector_edits_only_the_part_that_was_touched_in_each_layer(user):
     click_emitter(user, 0)
     inspector.refresh()
     assert user.row("emitters", 0, "forces", 1).isVisible() and blend.choice.currentText() == "alpha"
+
+
+def test_several_take_one_of_them_as_parent_reset_solo_and_come_back_selected(user):
+    document = user.document
+    document.open(effect(emitter("a", look={"spin": 3}), emitter("b"), emitter("c"), emitter("d")), None)
+    user.window.playback.play(False)
+    artist = Artist(user)
+    artist.select("a", "c")
+    user.window.inspector.sections["Placement"].open()
+    user.choose(user.row("emitters", 2, "placement", "parent").choice, "a")
+    assert [each.placement.parent for each in user.effect.emitters] == [None, "a", "a", None]
+    artist.reset("look.spin")
+    assert user.effect.emitters[0].look.spin.base == 0
+    document.solo.switch("a")
+    artist.press("Shift+M")
+    assert document.solo.names == {"a", "b", "c"}
+    for keys, selected in (("Del", ["d"]), ("Ctrl+D", ["a 2", "b 2", "c 2"])):
+        artist.select("a", "c")
+        artist.press(keys)
+        assert document.selection == selected
+        artist.press("Ctrl+Z")
+        assert document.selection == ["a", "b", "c"] and document.layer.name == "c"

@@ -160,8 +160,10 @@ class LayerList(QWidget):
         self._document.apply(text, lambda effect: edit.replace_all(effect, changes))
 
     def solo(self) -> None:
-        for name in self._chosen:
-            self._document.solo.switch(name)
+        """Solos the selected layers, or ends their solo if all have one."""
+        solo, names = self._document.solo, set(self._chosen)
+        for name in (names - solo.names) or names:
+            solo.switch(name)
 
     def copy(self) -> None:
         if names := self._chosen:

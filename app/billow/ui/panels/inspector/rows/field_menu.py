@@ -27,7 +27,8 @@ def pop_up(parent: QWidget, ref: FieldRef, what: str, at: QPoint) -> None:
 
 
 def is_changed(ref: FieldRef, value: object) -> bool:
-    return ref.default is not ... and value != ref.default
+    """Whether a reset would change the field in any of the selected layers."""
+    return ref.default is not ... and (value != ref.default or (ref.document.has_several and ref.is_mixed()))
 
 
 def reset(ref: FieldRef) -> None:

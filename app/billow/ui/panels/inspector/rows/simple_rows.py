@@ -12,6 +12,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from billow.editing import edit
+from billow.editing.layers import layer_addresses
 from billow.files import assets
 from billow.files.effects.library import BUILT_IN
 from billow.model.annotations import members
@@ -100,6 +101,13 @@ class ChoiceRow(Row):
         self._optional = optional
         self.choice = widgets.Choice(self.set)
         self.head.addWidget(self.choice, 1)
+
+    def set(self, value: object, *, dragging: bool = False) -> None:
+        """A layer cannot name itself, so one that is picked for several keeps what it has."""
+        document = self.document
+        named = layer_addresses(document.effect).get(str(value)) if self.ref.spec.role == "emitter" else None
+        if not document.set_each(self.ref.address, lambda at: document.get(at) if at[:2] == named else value):
+            self.refresh()
 
     def display(self, value: str | None) -> None:
         words = dict(self.ref.spec.option_labels)
