@@ -12,6 +12,7 @@ from billow.editing.solo import soloed
 from billow.editing.templates import layer_templates, new_effect, with_parents
 from billow.model.particles.emitter import Emitter
 from billow.model.values.curve import Curve
+from billow.runtime.sequence import real_timing
 from tests.helpers import driven, effect, emitter, identical, number, particles
 
 LOOK = "emitters", 0, "look"
@@ -107,3 +108,16 @@ def test_idle_fields_do_nothing(name):
     assert changes.keys() <= idle_fields(before, before.emitters[0].look)
     after = edit.replace_all(before, {(*LOOK, field): value for field, value in changes.items()})
     assert identical(picture(before, 4.4), picture(after, 4.4))
+
+
+def test_the_duration_of_a_travelling_layer_does_nothing_and_is_hidden():
+    made = [
+        effect(
+            emitter(
+                placement={"path": {"end": "stop"}}, timing={"while_travelling": True, "duration": seconds}
+            )
+        )
+        for seconds in (1, 7)
+    ]
+    assert len({real_timing(each, each.emitters[0]).duration for each in made}) == 1
+    assert "duration" in idle_fields(made[0], made[0].emitters[0].timing)

@@ -8,6 +8,8 @@ import pytest
 import billow
 from billow.editing import edit
 from billow.editing.advice import advise
+from billow.editing.mobile import for_mobile
+from billow.editing.ungroup import ungrouped
 from billow.files import assets
 from billow.model.modules import Module
 from billow.model.node import walk
@@ -87,3 +89,36 @@ def test_advice_is_about_unmuted_sources_and_fixes_the_right_one():
     (advice,) = (each for each in advise(subject) if each.name == "source-outside")
     first, second = advice.fixed(subject).fluids[0].sources
     assert first == subject.fluids[0].sources[0] and second.position.value[0] < 1
+
+
+def test_a_single_value_is_muted_saved_and_on_again_once_it_is_removed(tmp_path):
+    sections = {"launch": {"direction": (1, 0, 0), "inherit": 1}, "look": {"hue": 9, "recolor": (1, 0, 0)}}
+    whole = effect(emitter(**sections))
+    for address in (("emitters", 0, section, name) for section, names in sections.items() for name in names):
+        muted, removed = edit.with_muted(whole, address, True), edit.replace(whole, address, None)
+        assert muted.plain.model_dump() == removed.model_dump() != whole.model_dump()
+        billow.save(muted, file := tmp_path / "effect.json")
+        assert edit.with_muted(billow.load(file), address, False) == whole
+        assert edit.replace(muted, address, None) == removed
+    assert "muted" not in whole.model_dump_json()
+
+
+def test_a_groups_tint_shows_through_a_muted_one_even_after_ungrouping():
+    look = {"recolor": (1, 0, 0), "muted_fields": ["recolor"]}
+    subject = effect(emitter(look=look, group="g"), groups=[{"name": "g", "overall": {"recolor": (0, 0, 1)}}])
+    for each in (subject, ungrouped(subject, "g")):
+        assert each.plain.emitters[0].look.recolor.value == (0, 0, 1)
+
+
+def test_a_muted_module_forbids_nothing_until_it_is_unmuted():
+    emission = {"trigger": {"emitter": "source"} | MUTED, "bursts": [{"time": 4} | MUTED]}
+    child = emitter("child", emission=emission, placement={"space": "local"}, timing={"duration": 1})
+    subject = effect(child, emitter("source"))
+    for *module, reason in (("trigger", "expected world"), ("bursts", 0, "timing.duration")):
+        with pytest.raises(billow.EffectError, match=reason):
+            edit.with_muted(subject, ("emitters", 0, "emission", *module), False)
+
+
+def test_the_mobile_profile_goes_by_what_is_not_muted():
+    muted, without = (for_mobile(effect(emitter(**own))) for own in ({"material": MUTED}, {}))
+    assert muted.plain.model_dump() == without.model_dump()

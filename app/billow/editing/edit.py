@@ -7,6 +7,7 @@ from typing import Any
 from billow.editing.layers import is_in_layer
 from billow.model.effect import Effect
 from billow.model.errors import EffectError, explained, spell_path
+from billow.model.modules import Module, muted_fields
 from billow.model.node import Address, AnyNode, Node, references, walk
 from billow.model.values.driven_number import as_value
 from billow.model.values.value import Color, Signal
@@ -78,6 +79,14 @@ def remove(effect: Effect, address: Address) -> Effect:
     if len(address) == 2 and (uses := [use for use in _uses(effect, address) if use[:2] != address]):
         raise EffectError(f"{items[index].name!r} is still used by {', '.join(map(spell_path, uses[:3]))}")
     return replace(effect, address[:-1], items[:index] + items[index + 1 :])
+
+
+def with_muted(effect: Effect, address: Address, muted: bool) -> Effect:
+    """Mutes or unmutes the module, or the optional value, at `address`."""
+    if isinstance(get(effect, address), Module):
+        return replace(effect, (*address, "muted"), muted)
+    others = [name for name in muted_fields(get(effect, address[:-1])) if name != address[-1]]
+    return replace(effect, (*address[:-1], "muted_fields"), others + [str(address[-1])] * muted)
 
 
 def _event_inputs(effect: Effect, name: str) -> list[tuple[Address, dict[str, object]]]:

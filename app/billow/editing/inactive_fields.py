@@ -6,6 +6,7 @@ from billow.model.bake_maps import SIDES
 from billow.model.effect import Effect
 from billow.model.emulation import unused_emulation
 from billow.model.layer import Placement, Timing
+from billow.model.modules import without_muted
 from billow.model.node import Address, Node
 from billow.model.particles.colliders import BaseCollider
 from billow.model.particles.emitter import Burst, Emission, Trigger
@@ -36,9 +37,11 @@ _IDLE_IN_FLUIDS: dict[type[Node], str] = {
 
 def idle_fields(effect: Effect, node: object, address: Address = ()) -> set[str]:
     """The names of the fields of `node`, which is at `address`, that the editor hides in this effect."""
+    # A muted ribbon, mesh or beam hides no fields, since they apply again.
+    node = without_muted(node) if isinstance(node, Look | Ribbon) else node
     rules = _rules(effect, node)
     if isinstance(node, Material) and address[:1] == ("emitters",):
-        mesh = effect.emitters[int(address[1])].look.mesh
+        mesh = without_muted(effect.emitters[int(address[1])].look).mesh
         is_decal = isinstance(mesh, DecalMesh)
         rules |= {"displacement ripple sway": is_decal or not mesh, "contact": is_decal}
     rules["keeps_color"] = hasattr(node, "keeps_color") and not _is_offered_a_color(effect, node)
@@ -85,7 +88,11 @@ def _rules(effect: Effect, node: object) -> dict[str, object]:
                 "shadow": not (node.lit or effect.bake.passes.intersection(SIDES)) or node.blend != "alpha",
             }
         case Timing():
-            return {"after_its": not node.after, "prewarm": node.after, "loop": node.while_travelling}
+            return {
+                "after_its": not node.after,
+                "prewarm": node.after,
+                "duration loop": node.while_travelling,
+            }
         case Place():
             return {"input": node.layer}
         case VectorField():

@@ -12,6 +12,7 @@ from billow.editing import edit
 from billow.editing.advice import FLICKER_SECONDS, is_smoke, is_steady
 from billow.editing.scaling import birth_fields, scaled, trigger_fields
 from billow.model.effect import Effect
+from billow.model.modules import without_muted
 from billow.model.node import Address, references
 from billow.model.particles.counts import most_alive
 from billow.model.particles.emitter import Emitter
@@ -66,12 +67,12 @@ def for_mobile(effect: Effect) -> Effect:
 
 def _targets(effect: Effect, emitter: Emitter, spans: Spans) -> Iterator[tuple[Address, _Target]]:
     """The fields of an emitter that the profile scales."""
-    life = 1.0
+    life, played = 1.0, without_muted(emitter)
     # Only smoke is thinned: a fireball would go dull, and rain would not reach the ground.
-    is_fireball = emitter.look.heat and not is_steady(emitter)
-    if is_smoke(emitter) and emitter.look.blend == "alpha" and not is_fireball:
+    is_fireball = played.look.heat and not is_steady(played)
+    if is_smoke(played) and emitter.look.blend == "alpha" and not is_fireball:
         life, seconds = LIFE, span_of(emitter.launch, "life", spans)[1]
-        if is_steady(emitter) and 0 < seconds * LIFE < FLICKER_SECONDS:
+        if is_steady(played) and 0 < seconds * LIFE < FLICKER_SECONDS:
             life = min(FLICKER_SECONDS * (1 + 2 * _TOLERANCE) / seconds, 1.0)
         yield ("launch", "life"), _Target(LIFE, life)
         yield ("look", "opacity"), _Target(OPACITY, OPACITY)
@@ -90,7 +91,8 @@ def _targets(effect: Effect, emitter: Emitter, spans: Spans) -> Iterator[tuple[A
 
 
 def _is_single(effect: Effect, emitter: Emitter, spans: Spans) -> bool:
-    return 0 < most_alive(effect.layers, emitter.model_copy(update={"enabled": True}), spans) < _FEWEST_HALVED
+    played = without_muted(emitter).model_copy(update={"enabled": True})
+    return 0 < most_alive(effect.unmuted.layers, played, spans) < _FEWEST_HALVED
 
 
 def _quantity_of(number: NumberInput, effect: Effect, targets: dict[Address, _Target]) -> float | None:

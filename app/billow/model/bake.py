@@ -56,10 +56,20 @@ class Bake(Node):
     columns: Whole = field(8, "Cells across the sheet.", soft=(1, 16), limits=(1, 256))
     rows: Whole = field(8, "Cells down the sheet.", soft=(1, 16), limits=(1, 256))
     cell_width: Whole = field(
-        256, "A cell's width, with padding.", unit="px", soft=(16, 1024), limits=(1, limits.PICTURE_SIDE)
+        256,
+        "A cell's width, with padding.",
+        unit="px",
+        soft=(16, 1024),
+        limits=(1, limits.PICTURE_SIDE),
+        also="resolution, texture size",
     )
     cell_height: Whole = field(
-        256, "A cell's height, with padding.", unit="px", soft=(16, 1024), limits=(1, limits.PICTURE_SIDE)
+        256,
+        "A cell's height, with padding.",
+        unit="px",
+        soft=(16, 1024),
+        limits=(1, limits.PICTURE_SIDE),
+        also="resolution, texture size",
     )
     padding: Whole = field(
         2, "The empty border inside each cell.", unit="px", soft=(0, 16), limits=(0, 1024), rare=True
@@ -81,6 +91,8 @@ class Bake(Node):
         unit="/s",
         soft=(5, 60),
         limits=(0.01, 1e4),
+        label="Frame rate",
+        also="fps",
     )
     start: Number | None = field(
         None,

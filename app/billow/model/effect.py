@@ -110,7 +110,7 @@ class Effect(Node):
         also="pixel art, retro",
     )
     stage: Stage = field(Stage(), "The sky, light, ground, props and camera around it.")
-    bake: Bake = field(Bake(), "The settings for baking a flipbook.")
+    bake: Bake = field(Bake(), "The settings for baking a flipbook.", also="flipbook, sprite sheet, atlas")
     target: Name | None = field(
         None,
         "The engine that the effect is for, such as godot or three. The editor marks what will not carry "
@@ -394,7 +394,7 @@ class Effect(Node):
 
     def _check_ribbons(self) -> None:
         """An emitter cannot check a ribbon whose length is driven, because it does not know the inputs."""
-        for index, emitter in enumerate(self.emitters):
+        for index, emitter in enumerate(self.unmuted.emitters):
             try:
                 emitter.check_ribbon()
             except ValueError as error:

@@ -1,11 +1,14 @@
 """Modules: the parts of a layer that can be added, removed and muted, such as a force or a ribbon.
 
 A muted module stays in the document with its settings. `Effect.plain` leaves it out, so nothing that
-simulates, draws or exports needs to know about muting.
+simulates, draws or exports needs to know about muting. A module that is a single value, such as a tint, has
+no fields of its own, so its section names it in `muted_fields`.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, get_args
+
+from pydantic import ValidationInfo
 
 from billow.model.node import Address, AnyNode, Node, children, field, memoized
 
@@ -34,6 +37,34 @@ AnyModule = TypeVar("AnyModule", bound=Module)
 
 def is_muted(part: object) -> bool:
     return isinstance(part, Module) and part.muted
+
+
+def muted_fields_field() -> Any:
+    """It comes last in its class, holds a Literal of the names, and is validated by `still_set`."""
+    return field((), "The optional values here that are turned off, and keep their settings.", terse=True)
+
+
+def still_set(names: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+    """Forgets a muted value that has been removed, so that it is on when it is added again."""
+    return tuple(sorted({name for name in names if info.data.get(name) is not None}))
+
+
+def can_mute_field(owner: object, name: object) -> bool:
+    info = type(owner).model_fields.get("muted_fields") if isinstance(owner, Node) else None
+    return info is not None and name in get_args(get_args(info.annotation)[0])
+
+
+def muted_fields(node: Node) -> tuple[str, ...]:
+    names: tuple[str, ...] = vars(node).get("muted_fields", ())
+    return names
+
+
+def with_field_set(node: AnyNode, name: str, value: object) -> AnyNode:
+    """A copy in which an optional field has this value, and is not muted. It is not validated."""
+    changes = {name: value}
+    if name in muted_fields(node):
+        changes["muted_fields"] = tuple(each for each in muted_fields(node) if each != name)
+    return node.model_copy(update=changes)
 
 
 def numbered(items: Iterable[Any]) -> Iterator[tuple[int, Any]]:
@@ -66,6 +97,8 @@ def without_muted(node: AnyNode) -> AnyNode:
 
 @memoized
 def _holds_muted(node: Node) -> bool:
+    if muted_fields(node):
+        return True
     # Values, points and colours are terse, and hold no modules.
     return any(is_muted(child) or (not child.terse and _holds_muted(child)) for _, child in children(node))
 
@@ -78,6 +111,8 @@ def _without_muted(node: Node) -> Any:
             changes[name] = None if is_muted(value) else without_muted(value)
         elif isinstance(value, tuple) and value and isinstance(value[0], Node):
             changes[name] = _remaining([_kept(each) for each in value], is_muted)
+    if names := muted_fields(node):
+        changes |= {**dict.fromkeys(names), "muted_fields": ()}
     return node.model_copy(update=changes)
 
 

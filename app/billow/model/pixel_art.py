@@ -101,6 +101,7 @@ class PixelArt(Node):
     rate: Number = field(
         12.0,
         "Frames per second, each held until the next. 0 is smooth.",
+        label="Frame rate",
         unit="/s",
         soft=(0, 30),
         limits=(0, 1000),

@@ -14,6 +14,7 @@ from billow.model.events import Event, Remove, Stop
 from billow.model.factors import Factors
 from billow.model.group import Group, Overall, groups_around
 from billow.model.layer import Layer, Placement, Timing, parent_chain
+from billow.model.modules import with_field_set, without_muted
 from billow.model.node import Address, Node, Vec3, memoized, walk, with_part
 from billow.model.particles.emitter import Emitter
 from billow.model.rescaling import rescaled
@@ -147,8 +148,8 @@ def _plain_layers(layer: Layer, inherited: Inherited) -> tuple[Layer, ...]:
     if inherited.carrier and not layer.placement.parent:
         changes["placement"] = layer.placement.model_copy(update={"parent": inherited.carrier})
     look = getattr(layer, "look", None)
-    if inherited.recolor and look and not (look.recolor or look.keeps_color):
-        changes["look"] = look.model_copy(update={"recolor": inherited.recolor})
+    if inherited.recolor and look and not (without_muted(look).recolor or look.keeps_color):
+        changes["look"] = with_field_set(look, "recolor", inherited.recolor)
     return _with_places_carried(layer.model_copy(update=changes), inherited)
 
 

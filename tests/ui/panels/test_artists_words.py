@@ -7,10 +7,11 @@ from PySide6.QtTest import QTest
 from billow.engines import registry
 from billow.ui.panels.inspector import target
 from billow.ui.panels.inspector.offers import offers_for
+from billow.ui.panels.inspector.rows.row import Row
 from billow.ui.panels.inspector.search import words_in
 from tests.engines.toy_target import LIVE_TARGET
 from tests.helpers import effect, emitter, fluid
-from tests.ui.hands import click, find, type_in
+from tests.ui.hands import click, find, from_menu, type_in
 
 FIRST = "emitters", 0
 
@@ -140,3 +141,38 @@ def test_a_target_marks_fields_after_edits_and_none_costs_nothing(toy, user, mon
     start(user, fluids=[fluid()], target="toy")
     wait()
     assert "Cannot export to Toy" in line.problem.text() and line.problem.isVisible()
+
+
+def test_search_finds_and_edits_the_fields_of_the_stage_and_the_bake(user):
+    inspector = start(user, emitter())
+
+    def shown(words):
+        find(user, words)
+        return {row.ref.address: row for row in inspector.findChildren(Row) if row.isVisible()}
+
+    assert ("stage", "fog") in (rows := shown("fog")) and ("stage", "bloom") not in rows
+    type_in(shown("resolution")["bake", "cell_width"].field, "128")
+    assert user.effect.bake.cell_width == 128 and ("bake", "columns") in shown("flipbook")
+    QTest.keyClick(inspector.search, Qt.Key.Key_Escape)
+    assert inspector.sections["Stage"].isHidden() and inspector.sections["Bake"].isHidden()
+
+
+def test_the_eye_mutes_a_module_that_is_one_value_in_each_selected_layer(user):
+    start(user, emitter("first", look={"hue": 40}), emitter("second", look={"hue": 90}))
+    user.document.select_layers(["first", "second"])
+    before = user.effect
+    click(user.row(*FIRST, "look", "hue").mute)
+    assert [each.look.hue for each in user.effect.plain.emitters] == [None, None]
+    assert user.document.history.undoText() == "first, second: Mute hue shift"
+    click(user.row(*FIRST, "look", "hue").mute)
+    assert user.effect == before
+
+
+def test_a_muted_ribbon_hides_no_fields_and_outlasts_a_mesh(user):
+    start(user, emitter(look={"ribbon": {"muted": True, "length": 0.7}}))
+    assert user.row(*FIRST, "look", "facing").isVisible()
+    from_menu(user.window.inspector.add_module, "Look", "Mesh")
+    look = user.effect.emitters[0].look
+    assert look.mesh and look.ribbon.length == 0.7
+    click(user.row(*FIRST, "look", "ribbon").mute)
+    assert "not both" in user.window.status.text()

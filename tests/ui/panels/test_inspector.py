@@ -103,7 +103,9 @@ def test_every_field_has_a_row(user, tmp_path):
         for address, node in walk(user.effect.emitters[index], ("emitters", index)):
             if not node.terse and address in shown and type(node).__name__ not in ("Curve", "Gradient"):
                 assert {
-                    (*address, name) for name in type(node).model_fields if name not in ("kind", "muted")
+                    (*address, name)
+                    for name in type(node).model_fields
+                    if name not in ("kind", "muted", "muted_fields")
                 } <= shown
         assert {
             ("emitters", index, name) for name, part in user.effect.emitters[index] if isinstance(part, Node)

@@ -1,13 +1,13 @@
 """The emitter, with its emission and launch settings. Each of its fields is a section of the inspector."""
 
 import math
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import model_validator
+from pydantic import AfterValidator, model_validator
 
 from billow.model import limits, smokescreen
 from billow.model.layer import Blend, Layer, Placement, Timing
-from billow.model.modules import Module
+from billow.model.modules import Module, muted_fields_field, numbered, still_set, without_muted
 from billow.model.node import Name, Node, Number, Whole, children, field, memoized
 from billow.model.particles.code import Code
 from billow.model.particles.colliders import Collider
@@ -233,6 +233,9 @@ class Launch(Node):
         scope="birth",
         label="Inherit velocity",
     )
+    muted_fields: Annotated[tuple[Literal["direction", "inherit"], ...], AfterValidator(still_set)] = (
+        muted_fields_field()
+    )
 
 
 class Emitter(Layer):
@@ -340,7 +343,11 @@ class Emitter(Layer):
             )
 
     @model_validator(mode="after")
-    def _sections_agree(self) -> Self:
+    def _unmuted_sections_agree(self) -> Self:
+        without_muted(self)._check_sections()
+        return self
+
+    def _check_sections(self) -> None:
         """Driven numbers are skipped here. The effect checks those, since only it knows their values."""
         if (
             self.look.ribbon
@@ -360,7 +367,7 @@ class Emitter(Layer):
             raise ValueError(
                 "look.ribbon.through: expected particles, since attached particles leave no trail"
             )
-        for index, burst in enumerate(self.emission.bursts):
+        for index, burst in numbered(self.emission.bursts):
             if (
                 is_constant(burst, "time")
                 and is_constant(self.timing, "duration")
@@ -370,7 +377,6 @@ class Emitter(Layer):
                     f"emission.bursts[{index}].time is {burst.time:g} s; "
                     f"expected at most timing.duration, {self.timing.duration:g} s"
                 )
-        return self
 
 
 @memoized

@@ -1,12 +1,12 @@
 """An emitter's Look and Visibility sections: how its particles are drawn, and which of them are shown."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import model_validator
+from pydantic import AfterValidator, model_validator
 
 from billow.model import limits, smokescreen
 from billow.model.layer import Blend
-from billow.model.modules import Module
+from billow.model.modules import Module, muted_fields_field, still_set
 from billow.model.node import Node, Number, Vec3, Whole, field
 from billow.model.particles.meshes import Mesh
 from billow.model.particles.ribbon import Ribbon
@@ -289,10 +289,13 @@ class Look(Node):
         rare=True,
         also="camera offset, depth bias",
     )
+    muted_fields: Annotated[tuple[Literal["hue", "recolor"], ...], AfterValidator(still_set)] = (
+        muted_fields_field()
+    )
 
     @model_validator(mode="after")
     def _has_one_form(self) -> Self:
-        if self.ribbon and self.mesh:
+        if self.ribbon and self.mesh and not (self.ribbon.muted or self.mesh.muted):
             raise ValueError("expected a ribbon or a mesh, not both")
         return self
 

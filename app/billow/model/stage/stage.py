@@ -104,7 +104,7 @@ class Stage(Node):
         0.3, "The glow around particles that are brighter than white.", "frame", soft=(0, 1), limits=(0, 10)
     )
     weather: Weather | None = field(None, "Rain or snow.")
-    backdrop: Backdrop = field(SkyBackdrop(), "What is behind everything.")
+    backdrop: Backdrop = field(SkyBackdrop(), "What is behind everything.", also="background, skybox")
     ground: Ground | None = field(Ground(), "The ground plane. Particles fade into it.")
     props: tuple[Prop, ...] = field((), "Models that show the effect's scale.", most=limits.PROPS)
     lamps: tuple[Lamp, ...] = field((), "Point and spot lights.", most=limits.LAMPS)

@@ -9,6 +9,7 @@ from billow.editing.templates import layer_templates
 from billow.model.annotations import bare, members
 from billow.model.effect import Effect
 from billow.model.labels import kind_label
+from billow.model.modules import is_muted
 from billow.model.node import Address, Node
 from billow.model.particles.sprites import PuffSprite
 from billow.ui.panels.inspector.defaults import default_value
@@ -51,7 +52,7 @@ def is_list(place: FieldRef) -> bool:
 def is_unused_module(address: Address, value: object) -> bool:
     """Whether this is an empty module inside a section. The parent, picked from a list, is no module."""
     inside = len(address) == 4 and address[::2] in _SECTIONS
-    return inside and value in (None, ()) and address[3] != "parent"
+    return inside and value in (None, ()) and address[3] not in ("parent", "muted_fields")
 
 
 def modules_of(section: FieldRef) -> list[Addition]:
@@ -109,14 +110,15 @@ def fill(place: FieldRef, kind: Any = None, merging: bool = False) -> bool:
 def _companions(effect: Effect, address: Address) -> dict[Address, object]:
     """The other changes that adding a path's target, a ribbon or a mesh makes.
 
-    A path stops at its target. A ribbon and a mesh each remove the other, and replace a puff sprite that the
-    user has not changed, since it suits neither.
+    A path stops at its target. A ribbon and a mesh each remove the other, unless it is muted. They also
+    replace a puff sprite that the user has not changed, since it suits neither.
     """
     if address[-2:] == ("path", "target"):
         return {(*address[:-1], "end"): "stop"}
     if address[2:-1] != ("look",) or address[-1] not in _SPRITES:
         return {}
-    changes: dict[Address, object] = {(*address[:-1], form): None for form in _SPRITES if form != address[-1]}
+    others = ((*address[:-1], form) for form in _SPRITES if form != address[-1])
+    changes: dict[Address, object] = {each: None for each in others if not is_muted(edit.get(effect, each))}
     sprite = edit.get(effect, address[:2]).sprite
     untouched = [PuffSprite(), *(edit.get(each.layer, ("sprite",)) for each in layer_templates().values())]
     if isinstance(sprite, PuffSprite) and sprite in untouched:

@@ -42,7 +42,9 @@ _OPEN_AT_FIRST = (
     *(field_label(_KINDS[name], name) for name in ("grid", "sources", "files")),
 )
 _EFFECT_SECTIONS = "events", "overall", "flat", "pixel_art"
-_ELSEWHERE = *_EFFECT_SECTIONS, *LAYER_LISTS, "inputs", "stage", "bake", "origin", "target"
+_OTHER_PANELS = "stage", "bake"
+"""These have panels of their own, and show here only during a search."""
+_ELSEWHERE = *_EFFECT_SECTIONS, *_OTHER_PANELS, *LAYER_LISTS, "inputs", "origin", "target"
 """The effect's fields that its last section leaves out, since other sections or panels show them."""
 
 
@@ -88,6 +90,9 @@ class Inspector(Sections):
             self.add_field(root.field(Effect, name), row_for)
         heading = root.but(label="Effect", help="Its name, seed and timeline.")
         self.add(heading, lambda: root, partial(FieldsRow, omit=_ELSEWHERE))
+        for name in _OTHER_PANELS:
+            field = root.field(Effect, name)
+            self.add(field, partial(self._while_searching, field.but(label="")), row_for)
         self.column.addStretch()
         document.selection_changed.connect(self._follow_selection)
         document.opened.connect(self._start_over)
@@ -151,6 +156,10 @@ class Inspector(Sections):
         self.header.setGeometry(0, 0, width, height)
         if height != self.viewportMargins().top():
             self.setViewportMargins(0, height, 0, 0)
+
+    def _while_searching(self, field: FieldRef) -> FieldRef | None:
+        # One or two letters match most fields, and their rows are slow to build.
+        return field if len(self.search.text().strip()) > 2 else None
 
     def _follow_search(self, text: str) -> None:
         self.refresh()
@@ -255,7 +264,9 @@ class Inspector(Sections):
             if section in self._module_buttons:
                 name, button = self._module_buttons[section]
                 button.setVisible(bool(self._modules(name)))
-        self.offers.refresh(search_words or (), any(section.is_named for section in self.sections.values()))
+        # The stage has a ground and the bake is a flipbook, but Enter still adds those to the layer.
+        own = (each for title, each in self.sections.items() if title.lower() not in _OTHER_PANELS)
+        self.offers.refresh(search_words or (), any(section.is_named for section in own))
         found = bool(self.offers.offers) or any(not section.isHidden() for section in self.sections.values())
         self._layer.setHidden(search_words is not None)
         self._whole.setText("The whole effect" if found else "No field has those words.")

@@ -41,6 +41,6 @@ def contents(annotation: Any, effect: Effect, fields: bool) -> str:
         elif isinstance(member, type) and issubclass(member, Node) and not issubclass(member, Value | Triple):
             hidden = unused_emulation(effect, member)
             if "kind" not in hidden:
-                names = member.model_fields.keys() - hidden - {"muted"} if fields else ()
+                names = member.model_fields.keys() - hidden - {"muted", "muted_fields"} if fields else ()
                 found += [kind_names(member), *(field_names(member, name) for name in names)]
     return " ".join(found)

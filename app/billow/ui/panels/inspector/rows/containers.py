@@ -15,7 +15,7 @@ from billow.editing.layers import is_in_layer
 from billow.model.annotations import bare, kind_of, members
 from billow.model.errors import EffectError
 from billow.model.labels import kind_label, node_kinds
-from billow.model.modules import Module
+from billow.model.modules import Module, can_mute_field
 from billow.model.node import Node, Spec
 from billow.model.particles.meshes import FileMesh
 from billow.model.values.curve import Curve
@@ -31,7 +31,7 @@ from billow.ui.picker import offers
 from billow.ui.picker.popup import picker_button
 from billow.ui.widgets import widgets
 
-_HIDDEN = ("kind", "format_version", "muted")
+_HIDDEN = ("kind", "format_version", "muted", "muted_fields")
 
 
 def row_for(ref: FieldRef) -> Row:
@@ -80,7 +80,8 @@ def _fields(ref: FieldRef, node: Node, omit: Collection[str] = ()) -> list[Field
 def _removable_row(ref: FieldRef) -> Row:
     """The row of an optional part or of a list's item. A module's has a Mute button."""
     row = row_for(ref)
-    if any(issubclass(kind, Module) for kind in node_kinds(ref.annotation)):
+    is_module = any(issubclass(kind, Module) for kind in node_kinds(ref.annotation))
+    if is_module or can_mute_field(ref.document.get(ref.address[:-1]), ref.address[-1]):
         row.append_mute_button()
     return row
 

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar, Literal
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QBoxLayout, QLabel, QSizePolicy, QToolButton, QWidget
 
+from billow.editing import edit
 from billow.editing.inactive_fields import idle_fields
 from billow.editing.layers import is_in_layer
 from billow.engines.gaps import Gap, within
 from billow.model.labels import kind_names, labels_along
-from billow.model.modules import is_muted
+from billow.model.modules import Module, is_muted, muted_fields
 from billow.model.node import Address, Node
 from billow.ui.panels.inspector import search
 from billow.ui.panels.inspector.modules import is_unused_module
@@ -120,7 +122,7 @@ class Row(QWidget):
         self._was_changed = changed or (self._was_changed and self.document.history.count() > 0)
         found, below = self._search(value)
         inactive = idle_fields(self.document.effect, value, self.ref.address) if self.rows else ()
-        muted = self.is_in_muted or is_muted(value)
+        muted = self.is_in_muted or self._is_muted(value)
         for row in self.rows:
             row.search_words, row.is_inactive = below, row.ref.address[-1] in inactive
             row.shows_rare, row.is_in_muted = self.shows_rare, muted
@@ -220,11 +222,19 @@ class Row(QWidget):
             event.ignore()
 
     def _switch_mute(self) -> None:
-        self.document.set((*self.ref.address, "muted"), not is_muted(self.value))
+        muted = not self._is_muted(self.value)
+        text = f"{'Mute' if muted else 'Unmute'} {self.ref.label.lower()}"
+        self.document.apply_to_each(text, self.ref.address, partial(edit.with_muted, muted=muted))
+
+    def _is_muted(self, value: object) -> bool:
+        if self.mute and not isinstance(value, Module):
+            return self.ref.address[-1] in muted_fields(self.document.get(self.ref.address[:-1]))
+        return is_muted(value)
 
     def _show_state(self, value: object, muted: bool) -> None:
         """Shows whether it is muted, and the gaps that no row inside it shows."""
-        if self.mute and self.mute.property("muted") != (own := is_muted(value)):
+        own = bool(self.mute) and self._is_muted(value)
+        if self.mute and self.mute.property("muted") != own:
             self.mute.setProperty("muted", own)
             self.mute.setIcon(
                 theme.icon(*(("eye-off-outline", theme.ACCENT) if own else ("eye-outline", theme.FAINT)))
@@ -239,7 +249,7 @@ class Row(QWidget):
                 text = ": ".join([*(each for each in inner if each != "Kind"), gap.reason])
                 lines.append(f"When exported: {text}.")
         self.show_note("warning", "\n".join(lines))
-        self.label.show_state(dimmed=muted, struck=bool(self.mute) and is_muted(value), warned=bool(lines))
+        self.label.show_state(dimmed=muted, struck=own, warned=bool(lines))
 
     def _reset(self) -> None:
         field_menu.reset(self.ref)
