@@ -25,7 +25,7 @@ from billow.particles.ribbon_uvs import shares_changing_uvs
 EDITOR_ONLY = frozenset(
     f"Effect.{name}"
     for name in ("format_version", "description", "tags", "preview", "bake", "origin", "target")
-) | {"Module.muted", "Layer.dismissed_advice"}
+) | {"Module.muted", "Launch.muted_fields", "Look.muted_fields", "Layer.dismissed_advice"}
 """These fields change nothing about how an effect plays, so they are not features."""
 _GAPS_OF_ALL_TARGETS = {
     "fluid": NEEDS_BAKING,
