@@ -32,6 +32,11 @@ def identifiers(names: Iterable[str], otherwise: str, reserved: Iterable[str] = 
     return made
 
 
+def one_line(text: str) -> str:
+    """The text on a single line, for a comment or a title."""
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
+
+
 def number(value: float) -> str:
     """A float literal. It always has a decimal point, without which some languages read an integer."""
     text = f"{value:.9g}"

@@ -9,6 +9,7 @@ import re
 from functools import cache
 from pathlib import Path
 
+from billow.engines.compiled.preprocessor import preprocessed
 from billow.engines.three.javascript import translated_runtime
 from billow.engines.three.shaders import glsl
 from billow.engines.three.support import LIMITS
@@ -18,7 +19,6 @@ _SHADERS = {
     "FILL": ["fill.vert"],
     "SORT_VERTEX": ["sort.vert"],
     "SORT_FRAGMENT": ["sort.frag"],
-    "DISPLAY": ["display.glsl"],
     "COMPOSITE": ["composite.frag"],
     "BEND": ["bend.frag"],
     "PICTURE_VERTEX": ["camera.glsl", "picture.vert"],
@@ -30,6 +30,7 @@ _HEAD = "// Billow's runtime for three.js, under the MIT licence. The effects in
 def runtime_source() -> str:
     """The runtime with its comments and types, which the tests lint and type-check."""
     shaders = [f"const {name} = `{''.join(map(glsl, files))}`;\n" for name, files in _SHADERS.items()]
+    shaders.append(f"const DISPLAY = `{preprocessed('gpu/srgb.glsl', {})}{glsl('display.glsl')}`;\n")
     files = [Path(__file__).with_name("runtime") / f"{name}.js" for name in _FILES.split()]
     own = [re.sub(r"(?m)^import .*\n|^export ", "", file.read_text(encoding="utf-8")) for file in files]
     parts = [translated_runtime(), f"const MOST_LAMPS = {LIMITS.lamps};", *shaders, *own]

@@ -7,16 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from billow.engines.compiled.effect import CompiledEffect
+from billow.engines.compiled.export_files import ExportFiles, check_assets
 from billow.engines.compiled.features import Omission
 from billow.engines.exported import ExportReport
 from billow.engines.three.bundle import runtime_name, runtime_text
 from billow.engines.three.module import Module
 from billow.engines.three.support import LIMITS, declared_support
 from billow.engines.three.text import declarations, demo_page
-from billow.files import assets
 from billow.files.effects.library import file_name
-from billow.files.ownership import Allowed, check_allowed
-from billow.files.writing.replacing import FileSet
+from billow.files.ownership import Allowed
 from billow.model.effect import Effect
 
 
@@ -34,19 +33,6 @@ class ThreeExport:
         return ExportReport(self.module, summary, [str(each) for each in self.omissions])
 
 
-class _ModuleFiles(FileSet):
-    """A module, with a folder of its own for its textures and its record. The runtime is never removed."""
-
-    keeps_changed_leftovers = True
-
-    @property
-    def home(self) -> Path:
-        return self.folder / _folder_name(self.main_file.stem)
-
-    def leftovers(self, earlier: list[Path]) -> list[Path]:
-        return earlier
-
-
 def export_three(
     effect: Effect,
     folder: str | os.PathLike[str],
@@ -61,34 +47,25 @@ def export_three(
     `allow_files` names the files and folders, beyond the effect's own, that may go into the export.
     `dry_run` makes every check, and writes nothing.
     """
-    assets.check(effect)
-    check_allowed(assets.outside_files(effect), allow_files)
+    check_assets(effect, allow_files)
     compiled, name = CompiledEffect(effect, LIMITS), file_name(effect.source.name)
-    module, inner = Module(compiled), _folder_name(name)
+    module, own_folder = Module(compiled), _folder_name(name)
     omissions = declared_support().omissions(compiled.features + compiled.shortfalls)
-    texts = {
-        f"{name}.js": module.text(runtime_name(), inner),
+    beside = {
+        f"{name}.js": module.text(runtime_name(), own_folder),
         f"{name}.d.ts": declarations(compiled.effect),
         f"{name}.html": demo_page(compiled.effect, f"{name}.js"),
         runtime_name(): runtime_text(),
-        f"{inner}/not_exported.txt": "".join(f"{each}\n" for each in omissions),
     }
-    contents = {Path(folder, file): text.encode() for file, text in texts.items()}
-    contents |= {Path(folder, inner, file): data for file, data in module.files.items()}
-    written = _ModuleFiles(
-        effect=effect,
-        folder=Path(folder),
-        main_file=Path(folder, f"{name}.js"),
-        files=list(contents),
-        reads=assets.files(effect),
-        contents=contents,
-        replace=replace,
+    main = Path(folder, f"{name}.js")
+    written = ExportFiles.of(
+        effect, main, own_folder, beside=beside, inner=module.files, omissions=omissions, replace=replace
     )
     if dry_run:
         written.check()
     else:
         written.write()
-    return ThreeExport(written.main_file, Path(folder, f"{name}.html"), list(contents), omissions)
+    return ThreeExport(main, main.with_suffix(".html"), list(written.files), omissions)
 
 
 def _folder_name(name: str) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from string import Template
 from urllib.parse import quote
 
+from billow.engines.compiled.text import one_line
 from billow.model.effect import Effect
 from billow.model.flattening import own_camera
 from billow.model.values.inputs import ChoiceInput, Input
@@ -42,7 +43,7 @@ def demo_page(effect: Effect, module: str) -> str:
     }
     return template(
         "demo.html",
-        title=html.escape(_one_line(effect.name)),
+        title=html.escape(one_line(effect.name)),
         module=quote(module),
         # Within a script element, only "<" can end it or start a comment.
         settings=json.dumps(settings).replace("<", "\\u003c"),
@@ -54,12 +55,8 @@ def _member(input_: Input) -> str:
     options = " | ".join(map(json.dumps, getattr(input_, "names", [])))
     gives, takes = (options, "") if is_choice else _TYPES[input_.kind]
     name, unit = json.dumps(input_.name), getattr(input_, "unit", "")
-    words = _one_line(f"{input_.help} {f'({unit})' * bool(unit)}").replace("*/", "*\\/").replace("@", "\\@")
+    words = one_line(f"{input_.help} {f'({unit})' * bool(unit)}").replace("*/", "*\\/").replace("@", "\\@")
     comment = f"\t/** {words} */\n" if words else ""
     if takes:
         return f"{comment}\tget {name}(): {gives};\n\tset {name}(value: {takes});\n"
     return f"{comment}\t{name}: {gives};\n"
-
-
-def _one_line(text: str) -> str:
-    return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from billow.bake.as_sprite import emitter_showing
 from billow.engines.compiled.effect import CompiledEffect
+from billow.engines.compiled.export_files import check_assets
 from billow.engines.compiled.features import Omission
 from billow.engines.compiled.text import identifier, identifiers
 from billow.engines.exported import ExportReport
@@ -15,9 +16,8 @@ from billow.engines.godot.exporting.resources import resource
 from billow.engines.godot.exporting.scene import Scene
 from billow.engines.godot.exporting.support import LIMITS, declared_support
 from billow.engines.godot.exporting.text import variant
-from billow.files import assets
 from billow.files.effects.effect_json import source_of
-from billow.files.ownership import Allowed, check_allowed
+from billow.files.ownership import Allowed
 from billow.model.effect import Effect
 
 # Windows keeps these file names for its devices.
@@ -51,35 +51,24 @@ def export_godot(
     `allow_files` names the files and folders, beyond the effect's own, that may go into the export.
     `dry_run` makes every check, and writes nothing.
     """
-    assets.check(effect)
-    check_allowed(assets.outside_files(effect), allow_files)
+    check_assets(effect, allow_files)
     in_2d = effect.flat is not None if nodes_2d is None else nodes_2d
     compiled = CompiledEffect(effect, LIMITS, in_2d=in_2d)
     (name,) = identifiers([identifier(effect.source.name, "effect")], "effect", _DEVICES)
-    scene, omissions = (
-        Scene(compiled, name),
-        declared_support(in_2d).omissions(compiled.features + compiled.shortfalls),
-    )
+    scene = Scene(compiled, name)
+    omissions = declared_support(in_2d).omissions(compiled.features + compiled.shortfalls)
+    beside = {f"{name}.tscn": scene.text, f"{name}.gd": controller_script(compiled.effect, name, in_2d)}
     inner = scene.files | helper_scripts(in_2d)
     inner["effect.tres"] = resource(tables=variant(asdict(compiled.tables)))
-    inner["not_exported.txt"] = "".join(f"{each}\n" for each in omissions)
-    files = {f"{name}/{file}": text for file, text in inner.items()}
-    files |= {f"{name}.tscn": scene.text, f"{name}.gd": controller_script(compiled.effect, name, in_2d)}
-    contents = {Path(folder, file): text.encode() for file, text in files.items()}
-    written = SceneFiles(
-        effect=effect,
-        folder=Path(folder),
-        main_file=Path(folder, f"{name}.tscn"),
-        files=list(contents),
-        reads=assets.files(effect),
-        contents=contents,
-        replace=replace,
+    main = Path(folder, f"{name}.tscn")
+    written = SceneFiles.of(
+        effect, main, name, beside=beside, inner=inner, omissions=omissions, replace=replace
     )
     if dry_run:
         written.check()
     else:
         written.write()
-    return GodotExport(written.main_file, list(contents), omissions)
+    return GodotExport(main, list(written.files), omissions)
 
 
 def export_flipbook(

@@ -2,10 +2,10 @@
 
 import re
 
-from billow.engines.compiled.text import identifiers, number, numbers
+from billow.engines.compiled.text import identifiers, number, numbers, one_line
 from billow.engines.godot.exporting.gdscript import runtime_script
 from billow.engines.godot.exporting.support import LIMITS
-from billow.engines.godot.exporting.text import one_line, script_quoted, template
+from billow.engines.godot.exporting.text import script_quoted, template
 from billow.model.effect import Effect
 from billow.model.flat import Flat
 from billow.model.stage.daylight import daylight

@@ -4,19 +4,12 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
+from billow.engines.compiled.export_files import ExportFiles
 from billow.files.json_text import read_json
-from billow.files.writing.replacing import FileSet
 
 
-class SceneFiles(FileSet):
+class SceneFiles(ExportFiles):
     """A scene, its script, and a folder of the scene's name."""
-
-    keeps_changed_leftovers = True
-
-    @property
-    def home(self) -> Path:
-        """The record of written files is kept in the scene's own folder, so that it moves with it."""
-        return self.main_file.with_suffix("")
 
     def leftovers(self, earlier: list[Path]) -> list[Path]:
         return earlier or self._listed_files()

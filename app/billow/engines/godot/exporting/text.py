@@ -31,8 +31,3 @@ def variant(data: object) -> str:
 def script_quoted(text: str) -> str:
     """A string literal for a script. GDScript refuses raw marks of text direction, so it is all ASCII."""
     return re.sub("[^ -~]", lambda found: f"\\U{ord(found[0]):06x}", quoted(text))
-
-
-def one_line(text: str) -> str:
-    """The text on a single line, for a comment."""
-    return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
