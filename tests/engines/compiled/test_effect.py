@@ -53,6 +53,12 @@ def test_omissions_follow_from_the_features_and_the_declared_support():
     assert len(omitted("Emitter.forces", "Vortex.kind")) == 1
 
 
+@pytest.mark.parametrize(("count", "is_listed"), [(10, False), (900, True)])
+def test_trails_that_lose_their_round_joints_are_listed(count, is_listed):
+    trails = effect(emitter(count=count, look={"ribbon": {"points": 8}}))
+    assert ("unrounded_trail" in [each.name for each in CompiledEffect(trails, LIMITS).features]) == is_listed
+
+
 def test_a_targets_limits_are_kept():
     crowd = effect(emitter(count=5000))
     compiled = CompiledEffect(crowd, LIMITS)

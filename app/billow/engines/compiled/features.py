@@ -152,6 +152,7 @@ def _special_cases(own: PreparedEmitter) -> list[tuple[str, str, object]]:
         ("haze", "look.blend", look.blend == "haze"),
         ("shadow", "look.shadow", look.shades),
         ("replayed_trail", "look.ribbon", ribbon and ribbon.replays_trails and longest_life(own) > _BRIEF),
+        ("unrounded_trail", "look.ribbon.points", ribbon and ribbon.lacks_round_joints),
         ("unordered_ribbon", "look.ribbon.through", ribbon and ribbon.joins_out_of_order),
         ("changing_ribbon_uvs", "material", shares_changing_uvs(own.emitter)),
         ("custom_code", "code", code),

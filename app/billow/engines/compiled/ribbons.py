@@ -89,6 +89,11 @@ class ExportedRibbon:
         return self._ribbon.is_trail and self._handed is None and not self._leaps
 
     @property
+    def lacks_round_joints(self) -> bool:
+        """Whether it has too many points for round joints, which Billow still gives to wide ribbons."""
+        return self.corners == 4 and not self._ribbon.is_oriented
+
+    @property
     def joins_out_of_order(self) -> bool:
         """Whether it joins the children of many parents, which the log has in their parents' order."""
         trigger = self._trigger

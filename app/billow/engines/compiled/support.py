@@ -7,6 +7,7 @@ from billow.engines.compiled.features import field_feature
 from billow.engines.compiled.prepared import Limits
 from billow.model.annotations import members
 from billow.model.particles.forces import Flow, Force
+from billow.particles.glsl.ribbon import FEW_SEGMENTS
 
 FIELDS_LEFT_OUT = {
     "Effect.pixel_art": "its canvas, palette, dither and outline are left out; bake a sheet for them",
@@ -28,6 +29,7 @@ def shared_gaps(engine: str, limits: Limits) -> dict[str, str]:
     return FIELDS_LEFT_OUT | {
         "shadow": "it casts no shadow on the scene, and shades smoke as it did when it was exported",
         "replayed_trail": "its particles have too much state to hand on, so each trail costs more as it ages",
+        "unrounded_trail": f"past {FEW_SEGMENTS:,} points turns are not rounded, which shows on wide trails",
         "unordered_ribbon": "it joins the particles in the order of their parents' births, not of their own",
         "changing_ribbon_uvs": (
             "along a ribbon through particles, only a constant tiling, scroll and offset work"
