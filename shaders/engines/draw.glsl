@@ -36,6 +36,7 @@ vec2 u_focal;
 vec2 u_lens;
 vec2 u_pixels;
 vec3 u_to_sun;
+float u_near_fade;
 vec4 pages[MATERIAL_PAGES];
 uniform vec3 u_sun_in_world;
 // The linker takes one name from each declaration, so these are declared again.
@@ -114,6 +115,8 @@ void look_through(vec3 eye, mat3 axes, vec2 focal, bool in_perspective, vec2 pix
 	u_focal = focal;
 	u_lens = in_perspective ? vec2(1.0, 0.0) : vec2(0.0, 1.0);
 	u_pixels = pixels;
+	// An orthographic camera may stand anywhere along its axis, so nothing fades for being near it.
+	u_near_fade = in_perspective ? u_own_near_fade : 0.0;
 	u_to_sun = in_view(u_sun_in_world);
 }
 

@@ -122,6 +122,7 @@ STEERED = effect_of(
     {"emission": {"rate": 0, "per_metre": 2}, "placement": {"position": {"input": "place"}}},
     inputs=[{"kind": "vector", "name": "place", "value": [0, 0, 0]}],
 )
+FLASH = effect_of({"emission": {"rate": 0, "bursts": [{"count": 1}]}, "timing": {"loop": False}})
 IDLE = {"set": {"autoplay": False}}
 GROWING = [[n, "set", ['"scale"', f"Vector3({n}, {n}, {n})"]] for n in (1, 2, 3)]
 GAMES = {
@@ -150,6 +151,9 @@ GAMES = {
     "on rock": (DUST, {"speed": 10, "actions": [[1, "set", ['"surface"', '"rock"']]]}),
     "stopped": (STEADY, {"actions": [[10, "stop", ["0.5"]]]}),
     "played": (STEADY, {**IDLE, "actions": [[20, "play", []]]}),
+    "stopped at once": (STEADY, {"actions": [[0, "stop", []]]}),
+    "reused": (FLASH, {"actions": [[5, "set", ['"position"', "Vector3(7, 0, 0)"]], [5, "play", []]]}),
+    "carried": (FLASH, {**IDLE, "speed": 20, "actions": [[5, "play", []]]}),
     "puffed": (STEADY, {**IDLE, "actions": [[10, "puff", ["Vector3(1, 2, 3)", "2.0"]]]}),
     "fired": (
         STEADY,
@@ -250,6 +254,15 @@ def test_stop_fades_and_then_finishes(played):
 
 def test_play_starts_an_idle_effect(played):
     assert births(played["played"])[:, 1] == pytest.approx(1.025 + np.arange(10) / 20)
+
+
+def test_an_effect_that_is_stopped_before_its_first_frame_finishes(played):
+    assert played["stopped at once"]["finishes"] == pytest.approx([0.05])
+
+
+def test_play_starts_at_the_new_place_unless_the_node_was_already_moving(played):
+    assert births(played["reused"])[:, 2] == pytest.approx([0, 7])
+    assert births(played["carried"])[:, 2] == pytest.approx([4])
 
 
 def test_puff_has_its_place_and_strength(played):

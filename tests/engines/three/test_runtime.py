@@ -163,6 +163,20 @@ def test_it_waits_plays_and_says_when_it_has_finished(seen):
     assert found["finished"] == approx([7.25], abs=0.3)
 
 
+def test_moved_and_played_it_bursts_at_its_new_place(seen):
+    assert seen("reusing") == {"isEmitting": True, "extent": approx([1, 3, -1, 1], abs=PIXEL)}
+
+
+def test_a_negative_step_is_none_and_a_step_past_its_whole_life_finishes_it_once(seen):
+    assert seen("pacing") == {"early": 0, "isAlive": False, "finished": [200]}
+
+
+def test_an_orthographic_camera_may_stand_among_the_particles(seen):
+    outside, among = seen("orthographic")
+    assert outside > 10_000
+    assert among == approx(outside, rel=0.01)
+
+
 def test_a_refusal_names_its_cause_and_does_no_harm(seen):
     found = seen("refusals")
     for words, message in found["found"].items():

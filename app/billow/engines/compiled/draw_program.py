@@ -153,7 +153,7 @@ def _draw_constants(own: PreparedEmitter) -> tuple[dict[str, Any], dict[str, int
     emitter, look = own.emitter, own.emitter.look
     constants: dict[str, Any] = {
         "u_blocking": float(look.blend != "additive"),
-        "u_near_fade": 0.0 if own.in_2d or own.effect.flat else look.near_fade,
+        "u_own_near_fade": 0.0 if own.effect.flat else look.near_fade,
         "u_drawn_alphas": ANY_ALPHA,
         "u_steps": 1.0,
         "u_pace": emitter.code.factors.speed if emitter.code else 1.0,

@@ -33,7 +33,7 @@ class Module:
             "name": effect.name,
             "layers": list(effect.layers),
             "tables": asdict(compiled.tables),
-            "inputs": [{"kind": each.kind, "whole": getattr(each, "whole", False)} for each in effect.inputs],
+            "inputKinds": [each.kind for each in effect.inputs],
             "emitters": [
                 self._emitter(own := by_node[each.node], compiled.emitters.index(own) / len(by_node))
                 for each in compiled.tables.emitters

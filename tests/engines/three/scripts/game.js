@@ -324,6 +324,37 @@ const SCENARIOS = {
 		return found;
 	},
 
+	async reusing(stage) {
+		const effect = await stage.add("card", { autoplay: false });
+		effect.position.x = 2;
+		effect.play();
+		const isEmitting = effect.isEmitting;
+		effect.update(0.1);
+		return { isEmitting, extent: stage.extent() };
+	},
+
+	async pacing(stage) {
+		const effect = await stage.add("card", {}, 0);
+		const finished = [];
+		effect.addEventListener("finished", () => finished.push(effect.time));
+		effect.update(-0.016);
+		const early = effect.time;
+		effect.reset();
+		effect.update(200);
+		effect.stop();
+		const isAlive = effect.isAlive;
+		effect.update(1);
+		return { early, isAlive, finished };
+	},
+
+	async orthographic(stage) {
+		await stage.add("stream", {}, 2);
+		return [5, 0].map((z) => {
+			stage.camera = new THREE.OrthographicCamera(-1, 1, 1, -1, -10, 10).translateZ(z);
+			return stage.picture().reduce((sum, level, n) => sum + (n % 4 < 3) * level, 0);
+		});
+	},
+
 	async refusals(stage) {
 		const effect = await stage.add("card");
 		const { load } = await import(modules.card);

@@ -46,6 +46,9 @@ class Player:
 
     def play(self) -> None:
         """Starts from the beginning. Living particles stay."""
+        # A game reuses an effect by moving it and playing it. Its first burst belongs at the new place.
+        if not self.motion.moves:
+            self.jump()
         self._fade_out(self._own, self.time, 0.0, [])
         self._others.append(self._own)
         self._own = self._start(0, self.time, self.motion.after)

@@ -101,6 +101,8 @@ func play() -> void:
 
 ## Fades emission out over so many seconds. Living particles play out.
 func stop(fade := 1.5) -> void:
+	# One that is stopped before its first frame must still say that it has finished.
+	_busy = _busy or _starting
 	_starting = false
 	_player.stop(fade)
 

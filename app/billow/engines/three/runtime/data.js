@@ -48,7 +48,7 @@
  * @property {string} name
  * @property {string[]} layers Their names.
  * @property {EffectTable} tables
- * @property {{kind: string, whole: boolean}[]} inputs
+ * @property {string[]} inputKinds
  * @property {EmitterData[]} emitters In the order of the tables.
  * @property {{color: number[], cone: number[] | null}[]} lamps A cone is an angle and its soft share.
  * @property {boolean} blendsLevels Whether the effect was made to blend sRGB levels, and not light.

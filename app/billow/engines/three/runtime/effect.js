@@ -7,6 +7,7 @@ import { Instance } from "./instance.js";
 import { Kit } from "./kit.js";
 import { CastLights } from "./lights.js";
 import { Playback } from "./playback.js";
+import { clamp } from "./primitives.js";
 
 /** @type {Options} */
 const DEFAULT_OPTIONS = { autoplay: true, followPaths: false, useTimeline: true, lights: true, variation: 0 };
@@ -21,7 +22,8 @@ export class Effect extends THREE.Object3D {
 	#instance;
 	#anchor;
 	#lights;
-	#isAlive = false;
+	/** Whether `play` has been called since it last played on. */
+	#isStarting = false;
 	#isDisposed = false;
 
 	/**
@@ -54,11 +56,11 @@ export class Effect extends THREE.Object3D {
 	}
 
 	get isEmitting() {
-		return this.#playback.player.is_emitting();
+		return this.#isStarting || this.#playback.player.is_emitting();
 	}
 
 	get isAlive() {
-		return this.#playback.isWaiting || this.#playback.player.is_busy();
+		return this.#playback.willEmit || this.#playback.player.is_busy();
 	}
 
 	get depthTexture() {
@@ -81,29 +83,31 @@ export class Effect extends THREE.Object3D {
 
 	/** @param {number} seconds */
 	update(seconds) {
-		const end = this.time + Math.min(checkedNumber("update's seconds", seconds), LONGEST_UPDATE);
-		this.#playback.advanceTo(end, this.#follow());
-		this.#show();
+		// A timer's first step is often negative, since a frame's time stamp is from before the frame's code runs.
+		const end = this.time + clamp(checkedNumber("update's seconds", seconds, -Infinity), 0, LONGEST_UPDATE);
+		this.#playOn((pose) => this.#playback.advanceTo(end, pose));
 	}
 
 	/** @param {number} time */
 	seek(time) {
-		this.#playback.seek(checkedNumber("seek's time", time, 0, FARTHEST_SEEK), this.#follow());
-		this.#show();
+		checkedNumber("seek's time", time, 0, FARTHEST_SEEK);
+		this.#playOn((pose) => this.#playback.seek(time, pose));
 	}
 
 	play() {
 		this.#call((player) => player.play());
+		this.#isStarting = true;
 	}
 
 	stop(fade = 1.5) {
 		checkedNumber("stop's fade", fade);
-		this.#call((player) => player.stop(fade));
+		this.#call((player) => player.stop(fade), false);
+		this.#isStarting = false;
 	}
 
 	reset() {
 		this.#playback.reset();
-		this.#anchor.visible = this.#isAlive = false;
+		this.#anchor.visible = this.#isStarting = false;
 		for (const light of this.#lights?.all ?? []) light.intensity = 0;
 	}
 
@@ -186,9 +190,9 @@ export class Effect extends THREE.Object3D {
 	}
 
 	/** @param {(player: Player) => void} act */
-	#call(act) {
+	#call(act, emits = true) {
 		this.#checkUsable();
-		this.#playback.call(act);
+		this.#playback.call(act, emits);
 	}
 
 	/** Takes up what the game has changed. Returns the object's pose in metres. */
@@ -201,13 +205,15 @@ export class Effect extends THREE.Object3D {
 		return this.#instance.world.follow(this.matrixWorld);
 	}
 
-	#show() {
+	/** @param {(pose: Pose) => void} advance */
+	#playOn(advance) {
+		const wasAlive = this.isAlive;
+		advance(this.#follow());
+		this.#isStarting = false;
 		this.#inputs.write();
 		this.#anchor.visible = this.#instance.survey();
 		this.#lights?.follow(this.#playback.player, this.#instance.world);
-		const wasAlive = this.#isAlive;
-		this.#isAlive = this.isAlive;
-		if (!wasAlive || this.#isAlive) return;
+		if (!wasAlive || this.isAlive) return;
 		/** @type {THREE.EventDispatcher<any>} */ (this).dispatchEvent({ type: "finished" });
 	}
 }

@@ -71,7 +71,7 @@ export class Inputs {
 		const { inputs } = this.data.tables;
 		const index = inputs.findIndex((each) => each.name === name);
 		if (index < 0) throw refusal("an input's name", `one of ${listed(inputs.map((each) => each.name))}`, name);
-		const { kind, whole } = this.data.inputs[index];
+		const kind = this.data.inputKinds[index];
 		const { options, least, most } = inputs[index];
 		const what = `the input ${JSON.stringify(name)}`;
 		if (kind === "vector") return [index, checkedVector(what, value)];
@@ -80,7 +80,7 @@ export class Inputs {
 		if (kind === "switch" && typeof value !== "boolean") throw refusal(what, "true or false", value);
 		if (kind !== "number") return [index, new Vec(kind === "choice" ? options.indexOf(value) : Number(value), 0, 0)];
 		checkedNumber(what, value, -Infinity);
-		return [index, new Vec(clamp(whole ? Math.round(value) : value, least, most), 0, 0)];
+		return [index, new Vec(clamp(value, least, most), 0, 0)];
 	}
 
 	/** Takes up what the game has changed in place. */
@@ -106,7 +106,7 @@ export class Inputs {
 
 	/** @param {number} index */
 	#value(index) {
-		const { kind } = this.data.inputs[index];
+		const kind = this.data.inputKinds[index];
 		const row = this.playback.row(index);
 		if (kind === "number") return row.x;
 		if (kind === "switch") return row.x > 0;

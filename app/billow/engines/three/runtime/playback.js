@@ -14,7 +14,7 @@ const MOST_CALLS = 4096;
  */
 
 export class Playback {
-	/** @type {{time: number, act: (player: Player) => void}[]} In order of time. */
+	/** @type {{time: number, act: (player: Player) => void, emits: boolean}[]} In order of time. */
 	#calls = [];
 	/** How many of those the player has had. */
 	#done = 0;
@@ -34,9 +34,9 @@ export class Playback {
 		this.player = this.#fresh();
 	}
 
-	/** Whether any call is still to take effect. */
-	get isWaiting() {
-		return this.#done < this.#calls.length;
+	/** Whether a call that emits is still to take effect. */
+	get willEmit() {
+		return this.#calls.slice(this.#done).some((each) => each.emits);
 	}
 
 	/** @param {number} index */
@@ -55,12 +55,13 @@ export class Playback {
 	/**
 	 * Notes a call, which takes effect at this time when the effect next plays on.
 	 * @param {(player: Player) => void} act
+	 * @param {boolean} emits
 	 */
-	call(act) {
+	call(act, emits) {
 		const { time } = this.player;
 		let place = this.#calls.length;
 		while (place > this.#done && this.#calls[place - 1].time > time) place--;
-		this.#calls.splice(place, 0, { time, act });
+		this.#calls.splice(place, 0, { time, act, emits });
 		if (this.#calls.length > MOST_CALLS && this.#done) {
 			this.#calls.shift();
 			this.#done--;
@@ -89,7 +90,7 @@ export class Playback {
 			player.advance_to(0, pose);
 		}
 		const [start, before] = [player.time, player.motion.after];
-		for (; this.isWaiting && this.#calls[this.#done].time <= end + SNAP; this.#done++) {
+		for (; this.#done < this.#calls.length && this.#calls[this.#done].time <= end + SNAP; this.#done++) {
 			const { time, act } = this.#calls[this.#done];
 			if (time > player.time + SNAP) {
 				player.advance_to(time, pose.equals(before) ? pose : before.interpolate_with(pose, (time - start) / (end - start)));
