@@ -29,6 +29,7 @@ def card(name, **look):
 WORDY = card("card").model_copy(update={"name": f"50% #1 {MARKUP}"})
 EFFECTS = {
     "card": card("card", opacity=0.5, depth_fade=1),
+    "mat": card("mat", facing="flat"),
     "lit": card("lit", lit=True),
     "glow": card("glow", blend="additive", casts_light=1),
     "stream": billow.Effect.model_validate(

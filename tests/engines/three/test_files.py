@@ -95,6 +95,12 @@ def test_a_dry_run_writes_nothing(tmp_path):
     assert not contents(tmp_path)
 
 
+@pytest.mark.parametrize("export", ["export_three", "export_godot"])
+def test_a_presets_name_is_not_an_effect(tmp_path, export):
+    with pytest.raises(billow.EffectError, match=r"as billow\.load\(\) returns, got 'campfire'"):
+        getattr(billow, export)("campfire", tmp_path)
+
+
 def tool(folder, name, *arguments):
     if not (program := pages.NODE_MODULES / ".bin" / name).exists():
         needed("needs the npm packages that .ci/run installs")

@@ -177,6 +177,10 @@ def test_an_orthographic_camera_may_stand_among_the_particles(seen):
     assert among == approx(outside, rel=0.01)
 
 
+def test_on_an_antialiased_canvas_the_ground_hides_only_what_is_under_it(seen):
+    assert seen("lyingFlat") == [[255] * 4, [0] * 4]
+
+
 def test_a_refusal_names_its_cause_and_does_no_harm(seen):
     found = seen("refusals")
     for words, message in found["found"].items():

@@ -10,10 +10,13 @@ from billow.files import assets
 from billow.files.ownership import Allowed, check_allowed
 from billow.files.writing.replacing import FileSet
 from billow.model.effect import Effect
+from billow.model.errors import EffectError, shorten
 
 
-def check_assets(effect: Effect, allow_files: Allowed) -> None:
+def check_exportable(effect: Effect, allow_files: Allowed) -> None:
     """Raises EffectError if a file that the effect uses cannot be read, or may not go into an export."""
+    if not isinstance(effect, Effect):
+        raise EffectError(f"expected an effect, as billow.load() returns, got {shorten(effect)}")
     assets.check(effect)
     check_allowed(assets.outside_files(effect), allow_files)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from billow.engines.compiled.effect import CompiledEffect
-from billow.engines.compiled.export_files import ExportFiles, check_assets
+from billow.engines.compiled.export_files import ExportFiles, check_exportable
 from billow.engines.compiled.features import Omission
 from billow.engines.exported import ExportReport
 from billow.engines.three.bundle import runtime_name, runtime_text
@@ -47,7 +47,7 @@ def export_three(
     `allow_files` names the files and folders, beyond the effect's own, that may go into the export.
     `dry_run` makes every check, and writes nothing.
     """
-    check_assets(effect, allow_files)
+    check_exportable(effect, allow_files)
     compiled, name = CompiledEffect(effect, LIMITS), file_name(effect.source.name)
     module, own_folder = Module(compiled), _folder_name(name)
     omissions = declared_support().omissions(compiled.features + compiled.shortfalls)

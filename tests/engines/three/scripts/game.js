@@ -355,6 +355,19 @@ const SCENARIOS = {
 		});
 	},
 
+	/** Each way of rolling the camera puts the samples of a pixel on another side of its centre. */
+	async lyingFlat() {
+		const stage = new Stage({ antialias: true });
+		await stage.add("mat");
+		const ground = flat(0).rotateX(-Math.PI / 2);
+		ground.scale.setScalar(4);
+		stage.scene.add(ground);
+		stage.camera.position.set(0, 3, 5);
+		stage.camera.lookAt(0, 0, 0);
+		const rolled = () => [0, 1, 2, 3].map(() => (stage.camera.rotateZ(Math.PI / 2), stage.middle()[0]));
+		return [-0.002, 0.2].map((height) => ((ground.position.y = height), rolled()));
+	},
+
 	async refusals(stage) {
 		const effect = await stage.add("card");
 		const { load } = await import(modules.card);

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from billow.bake.as_sprite import emitter_showing
 from billow.engines.compiled.effect import CompiledEffect
-from billow.engines.compiled.export_files import check_assets
+from billow.engines.compiled.export_files import check_exportable
 from billow.engines.compiled.features import Omission
 from billow.engines.compiled.text import identifier, identifiers
 from billow.engines.exported import ExportReport
@@ -51,7 +51,7 @@ def export_godot(
     `allow_files` names the files and folders, beyond the effect's own, that may go into the export.
     `dry_run` makes every check, and writes nothing.
     """
-    check_assets(effect, allow_files)
+    check_exportable(effect, allow_files)
     in_2d = effect.flat is not None if nodes_2d is None else nodes_2d
     compiled = CompiledEffect(effect, LIMITS, in_2d=in_2d)
     (name,) = identifiers([identifier(effect.source.name, "effect")], "effect", _DEVICES)

@@ -24,9 +24,9 @@ const NO_COLOR = [0, 0, 0, 0];
 /** @type {Map<string, THREE.Material>} */
 const drawStates = new Map();
 
-/** @type {(emitter: Pick<EmitterData, "blend" | "hides" | "culls" | "projects">, colorWrite?: boolean) => THREE.Material} */
-function drawStateOf({ blend, hides, culls, projects }, colorWrite = true) {
-	const key = `${blend} ${hides} ${culls} ${projects} ${colorWrite}`;
+/** @type {(emitter: Pick<EmitterData, "blend" | "hides" | "culls" | "projects">, view: View, colorWrite?: boolean) => THREE.Material} */
+function drawStateOf({ blend, hides, culls, projects }, { isMultisampled }, colorWrite = true) {
+	const key = `${blend} ${hides} ${culls} ${projects} ${isMultisampled} ${colorWrite}`;
 	const [blendSrc, blendDst, blendSrcAlpha, blendDstAlpha] = BLENDS[blend];
 	const state =
 		drawStates.get(key) ??
@@ -40,6 +40,9 @@ function drawStateOf({ blend, hides, culls, projects }, colorWrite = true) {
 			depthWrite: hides,
 			depthTest: !projects,
 			side: culls ? THREE.FrontSide : THREE.DoubleSide,
+			// A copy of multisampled depth holds one sample, off the pixel's centre, and would hide what lies on a slope.
+			polygonOffset: isMultisampled,
+			polygonOffsetFactor: -1,
 		});
 	drawStates.set(key, state);
 	return state;
@@ -184,7 +187,7 @@ export class Painter {
 		const { picture } = slots.data;
 		const place = isPicture && instance.picturePlace(slots.index);
 		if (!place || !picture) {
-			gpu.drawWith(drawStateOf(slots.data, colorWrite));
+			gpu.drawWith(drawStateOf(slots.data, view, colorWrite));
 			slots.draw(display, view, instance);
 			return;
 		}
@@ -193,7 +196,7 @@ export class Painter {
 			u_picture: instance.kit.texture(gpu, picture.texture),
 			u_quad: [place.across, place.up, place.middle].flatMap(({ x, y, z }) => [x, y, z]),
 		};
-		gpu.drawWith(drawStateOf({ blend: "alpha", hides: false, culls: false, projects: false }));
+		gpu.drawWith(drawStateOf({ blend: "alpha", hides: false, culls: false, projects: false }, view));
 		this.#program(head + PICTURE_VERTEX, head + display + PICTURE_FRAGMENT).use(own, instance.uniforms, view.uniforms);
 		gpu.gl.drawArrays(gpu.gl.TRIANGLE_STRIP, 0, 4);
 	}

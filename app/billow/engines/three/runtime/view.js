@@ -57,6 +57,7 @@ export class View {
 		this.frame = renderer.info.render.frame;
 		this.target = renderer.getRenderTarget();
 		this.isXr = Boolean(this.target && "isXRRenderTarget" in this.target && this.target.isXRRenderTarget);
+		this.isMultisampled = this.target ? this.target.samples > 0 : Boolean(gpu.gl.getContextAttributes()?.antialias);
 		// As with three.js's own materials, an ordinary render target holds light that is not tone mapped.
 		const space = this.target ? this.target.texture.colorSpace : renderer.outputColorSpace;
 		const isShown = !this.target || this.isXr;
