@@ -1,5 +1,7 @@
 """Meshes, sprites, lights and animations in an imported scene, and its first view."""
 
+import base64
+import json
 import struct
 
 import imagecodecs
@@ -13,9 +15,12 @@ from billow.engines.godot.importing.tracks import Track
 from billow.files.meshes.particle_mesh import particle_mesh
 from billow.model import limits
 from tests.engines.godot.scenes import Scene, between
-from tests.engines.godot.test_import import alive, game, gpu, load  # noqa: F401
+from tests.engines.godot.test_import import STILL, alive, game, gpu, load  # noqa: F401
+from tests.engines.godot.test_import_shaders import light
 
 # ruff: noqa: F811
+
+RED = "Color(1, 0, 0, 1)"
 
 
 def glow(scene, kind="QuadMesh", **size):
@@ -219,3 +224,141 @@ def test_the_first_view_finds_a_late_flat_ring_far_away_and_shows_it_whole(load)
     small, large = "Vector3(0, 0, 0)", "Vector3(20, 1, 20)"
     shown = filled(load(scene.player(wave={"Wave:scale": {2: small, 2.2: large, 2.4: small, 5: small}}))[0])
     assert shown.mean() > 0.1 and not shown[[0, -1]].any()
+
+
+def test_a_sky_dome_is_scenery_and_a_small_sphere_seen_from_inside_is_not(load):
+    scene = gpu(Scene())
+    for name, radius in ("Haze", 10.0), ("Core", 1.0):
+        inward = glow(scene, "SphereMesh", radius=radius, height=2 * radius, flip_faces=True)
+        scene.node(name, "MeshInstance3D", mesh=inward)
+    effect, report = load(scene)
+    assert list(effect.layers) == ["P", "Core"] and report == {"Haze": "it is left out, as scenery"}
+
+
+def test_the_first_view_shows_one_of_two_effects_that_are_far_apart(load):
+    scene = gpu(gpu(gpu(Scene()), "Beside"), "Far", position="Vector3(0, -200, 0)")
+    assert filled(load(scene)[0]).mean() > 0.05
+
+
+def test_a_grown_next_pass_without_its_front_is_an_outline(load):
+    scene = Scene()
+    outline = scene.resource(
+        "StandardMaterial3D", shading_mode=0, cull_mode=1, grow=True, grow_amount=0.2, albedo_color=RED
+    )
+    ball = scene.resource(
+        "SphereMesh", material=scene.resource("StandardMaterial3D", shading_mode=0, next_pass=outline)
+    )
+    effect, _ = load(scene.node("Ball", "MeshInstance3D", mesh=ball))
+    row = light(effect, camera=billow.Camera(eye=(0, 0, 10), target=(0, 0, 0), fov=10))[16]
+    assert row[[16, 5, 1]] == pytest.approx(np.array([[1, 1, 1, 1], [1, 0, 0, 1], [0, 0, 0, 0]]), abs=0.02)
+
+
+def test_a_multimesh_becomes_one_mesh_with_its_instances_places_and_colours(load):
+    scene = Scene()
+    rows = "1,0,0,0, 0,1,0,0, 0,0,1,0, 1,0,0,1,  0,-4,0,5, 2,0,0,0, 0,0,1,3, 0,0,1,1"
+    material = scene.resource("StandardMaterial3D", shading_mode=0, vertex_color_use_as_albedo=True)
+    many = scene.resource(
+        "MultiMesh",
+        transform_format=1,
+        use_colors=True,
+        mesh=scene.resource("QuadMesh", material=material),
+        buffer=f"PackedFloat32Array({rows})",
+    )
+    effect, _ = load(scene.node("Shards", "MultiMeshInstance3D", multimesh=many))
+    model = particle_mesh(effect.emitters[0].look.mesh)
+    assert model.triangles.max((0, 1)) / 2 == pytest.approx([7, 1, 3])
+    assert np.unique(model.colors.reshape(-1, 3), axis=0).tolist() == [[0, 0, 255], [255, 0, 0]]
+
+
+def test_csg_shapes_are_meshes_unless_they_cut_or_are_walked_on(load):
+    scene = gpu(Scene())
+    red = scene.resource("StandardMaterial3D", shading_mode=0, albedo_color=RED)
+    scene.node("Spike", "CSGCylinder3D", radius=0.25, height=3.0, cone=True, material=red)
+    scene.node("Hole", "CSGSphere3D", "Spike", operation=2).node("Step", "CSGBox3D", use_collision=True)
+    effect, report = load(scene)
+    look = effect.layers["Spike"].look
+    assert np.ptp(particle_mesh(look.mesh).triangles, axis=(0, 1)) / 2 == pytest.approx([0.5, 3, 0.5])
+    assert (
+        look.color.value == (1, 0, 0)
+        and "not subtracted" in report["Spike/Hole"]
+        and "scenery" in report["Step"]
+    )
+
+
+def write_model(path, **node):
+    """A triangle with a material named Ice."""
+    corners = primitives.corners_of(np.array([[(0, 0, 0), (2, 0, 0), (0, 3, 0)]], float), (0, 0, 1), 0)
+    data = meshes.as_glb(corners, is_translucent=False)
+    end = 20 + struct.unpack_from("<I", data, 12)[0]
+    header = json.loads(data[20:end])
+    header["nodes"][0] |= node
+    header["materials"][0]["name"] = "Ice"
+    header["buffers"][0]["uri"] = (
+        "data:application/octet-stream;base64," + base64.b64encode(data[end + 8 :]).decode()
+    )
+    path.write_text(json.dumps(header))
+
+
+def test_a_skinned_mesh_takes_the_overrides_under_its_skeleton(load, game):
+    write_model(game / "shard.gltf", skin=0)
+    scene = Scene()
+    red = scene.resource("StandardMaterial3D", shading_mode=0, albedo_color=RED)
+    scene.node("Shard", instance=scene.file("res://shard.gltf", "PackedScene"))
+    effect, _ = load(scene.node("Node0", parent="Shard/Skeleton3D", material_override=red))
+    assert effect.emitters[0].look.color.value == (1, 0, 0)
+
+
+def test_a_model_takes_the_external_material_that_godot_imports_it_with(load, game):
+    write_model(game / "shard.gltf")
+    (game / "red.tres").write_text(
+        f'[gd_resource type="StandardMaterial3D" format=3]\n[resource]\n'
+        f"shading_mode = 0\nalbedo_color = {RED}\n"
+    )
+    ice = '{"use_external/enabled": true, "use_external/path": "res://red.tres"}'
+    (game / "shard.gltf.import").write_text(
+        f'[remap]\nimporter="scene"\n[params]\n_subresources={{"materials": {{"Ice": {ice}}}}}\n'
+    )
+    scene = Scene()
+    effect, _ = load(scene.node("Shard", instance=scene.file("res://shard.gltf", "PackedScene")))
+    assert effect.emitters[0].look.color.value == (1, 0, 0)
+
+
+def test_a_texture_that_is_forced_to_srgb_is_decoded_twice(load, game):
+    Image.new("RGB", (4, 4), (188, 188, 188)).save(game / "grey.png")
+    scene = Scene()
+    grey = scene.file("res://grey.png")
+    material = scene.resource(
+        "StandardMaterial3D", shading_mode=0, albedo_texture=grey, albedo_texture_force_srgb=True
+    )
+    effect, report = load(
+        scene.node("Card", "MeshInstance3D", mesh=scene.resource("QuadMesh", material=material))
+    )
+    assert not report and light(effect)[16, 16, 0] == pytest.approx(0.216, abs=0.01)
+
+
+def test_the_first_view_finds_particles_whose_texture_is_nearly_all_clear(load, game):
+    line = np.zeros((128, 128, 4), np.uint8)
+    line[:, 64] = 255
+    Image.fromarray(line).save(game / "line.png")
+    scene = Scene()
+    material = scene.resource(
+        "StandardMaterial3D", transparency=1, albedo_texture=scene.file("res://line.png")
+    )
+    effect, _ = load(gpu(scene, material_override=material, position="Vector3(30, 0, 0)"))
+    assert effect.stage.camera.target == pytest.approx((30, 0, 0), abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("settings", "least", "most"),
+    [
+        ({"shadow_to_opacity": True, "shading_mode": 0}, 0.49, 0.51),
+        ({"shadow_to_opacity": True}, 0, 0),
+        ({"use_point_size": True, "point_size": 10.0}, 0.002, 0.4),
+    ],
+)
+def test_a_shadow_catcher_and_a_mesh_of_points_are_not_solid(load, settings, least, most):
+    scene = Scene()
+    material = scene.resource("StandardMaterial3D", albedo_color="Color(1, 1, 1, 0.5)", **settings)
+    ball = scene.resource("SphereMesh", material=material, radial_segments=16, rings=8)
+    effect, _ = load(scene.node("Ball", "CPUParticles3D", mesh=ball, amount=1, lifetime=4.0, **STILL))
+    assert least <= light(effect)[10:23, 10:23, 3].mean() <= most

@@ -215,3 +215,39 @@ def test_a_shader_may_read_no_opacity_as_the_start_of_a_dissolve(load):
     shader = text_shader(scene, SPATIAL + "void fragment() { ALPHA = 1.0 - COLOR.a; }")
     effect, _ = load(still_particle(scene, "P", shader, process=ramp))
     assert light(effect)[16, 16, 3] == pytest.approx(1, abs=0.01)
+
+
+def sphere(code, **mesh):
+    scene = Scene()
+    return still_particle(scene, "P", text_shader(scene, code), mesh=scene.resource("SphereMesh", **mesh))
+
+
+@pytest.mark.parametrize(
+    ("mode", "flip_faces", "expected"),
+    [("cull_back", False, [1, 1, 1]), ("cull_front", False, [0, 0, 1]), ("cull_back", True, [0, 1, 1])],
+)
+def test_a_closed_mesh_shows_the_side_that_godot_draws(load, mode, flip_faces, expected):
+    code = f"""shader_type spatial; render_mode unshaded, {mode};
+        void fragment() {{ ALBEDO = vec3(step(-6.0, VERTEX.z), float(FRONT_FACING), NORMAL.z); }}"""
+    effect, report = load(sphere(code, flip_faces=flip_faces))
+    assert not report and light(effect)[16, 16, :3] == pytest.approx(expected, abs=0.02)
+
+
+def test_an_outline_grows_along_its_normals_although_only_its_back_is_drawn(load):
+    code = "shader_type spatial; render_mode unshaded, cull_front; void vertex() { VERTEX += NORMAL * 0.2; }"
+    image = light(load(sphere(code, radius=0.25, height=0.5))[0])
+    assert image[16, :, 3].sum() / 33 == pytest.approx(0.9 / 1.05, abs=0.06)
+
+
+def test_a_two_sided_mesh_shows_its_inside_through_its_holes(load):
+    code = """shader_type spatial; render_mode unshaded, cull_disabled;
+        void fragment() { ALBEDO = vec3(1.0, float(FRONT_FACING), 0.0);
+            ALPHA = step(VERTEX.z, -6.0); ALPHA_SCISSOR_THRESHOLD = 0.5; }"""
+    assert light(load(sphere(code))[0])[16, 16] == pytest.approx([1, 0, 0, 1], abs=0.02)
+
+
+def test_the_first_moment_is_early_where_a_shader_reads_rising_alpha_as_a_dissolve(load):
+    scene = Scene()
+    shader = text_shader(scene, SPATIAL + "void fragment() { ALPHA = step(COLOR.a, UV.x); }")
+    effect, _ = load(still_particle(scene, "P", shader, process={"alpha_curve": scene.curve((0, 0), (1, 1))}))
+    assert effect.preview.moment < 1.5

@@ -61,7 +61,11 @@ class Footprint:
         self._middles = self._axes @ (
             draft.bounds.mean(0) / np.maximum(np.ptp(draft.bounds, axis=0) / 2, 1e-9)
         )
-        self._strengths = self._sampled(look.opacity).mean(1) * draft.cover * self._lightness()
+        opacities = self._sampled(look.opacity).mean(1)
+        if draft.after_look and not draft.is_part and _rises_throughout(opacities):
+            # Particles are not made to vanish at their strongest, so the shader reads this as a dissolve.
+            opacities = 1 - opacities
+        self._strengths = opacities * draft.cover * self._lightness()
         if draft.is_part and draft.shader_tracks:
             self._strengths = self._strengths * _while_changing(
                 [rows for _, rows in draft.shader_tracks.values()]
@@ -106,7 +110,7 @@ class Footprint:
         # Those that are only just born count as a little older, or a long life would start unseen.
         counts[:2] = 0, counts[:2].sum()
         weights = counts * self._strengths * self._animated(draft.shown(), np.array([time]))
-        kept = np.flatnonzero((weights > 0) & (self._strengths > _FAINTEST))
+        kept = np.flatnonzero((weights > 0) & (self._strengths > _FAINTEST * draft.cover))
         born = time - self._ages[kept] * self._changing * (not draft.is_local)
         origins = np.stack(
             [self._origin()._animated(each, born) for each in self._origin()._draft.positions.T], 1
@@ -204,6 +208,11 @@ class Footprint:
         self._offsets = (
             parent._offsets if trigger.attached else self._offsets + parent._offsets[rows, particles]
         )
+
+
+def _rises_throughout(opacities: Floats) -> bool:
+    """Whether they go on rising through the second half of life, which a fade-in does not."""
+    return bool(np.diff(opacities).min() > -1e-3 and opacities[-1] - opacities[len(opacities) // 2] > 0.05)
 
 
 def _while_changing(tracks: list[Floats]) -> Floats:

@@ -20,7 +20,9 @@ _LONGEST_WAIT = 6.0
 # A moment is as good as the fullest one if it shows this share of as much.
 _FULL_ENOUGH = 0.93
 # The view may close in on these shares of the particles, until they fill this much of it.
-_SHARES, _WELL_FILLED = (0.96, 0.88, 0.75, 0.6, 0.45, 0.33, 0.22), 0.03
+_SHARES, _WELL_FILLED = (0.96, 0.88, 0.75, 0.6, 0.45, 0.33, 0.22, 0.15, 0.1), 0.03
+# A view that is less filled than this closes in on layers that are within this many radii of one another.
+_NEARLY_EMPTY, _NEAR = 0.005, 2.0
 # The ways to the camera as degrees round from +z and up, each with how much it is preferred.
 _VIEWS = (
     (0, 12, 1.0),
@@ -83,10 +85,29 @@ def camera(footprints: list[Footprint], moment: float, is_2d: bool, toward: Floa
         ways = [(_way(0, 0), 1.0)]
     elif toward is not None and abs(toward[1]) < 0.99:
         ways.append((toward, 1.3))
-    views = [(_View(clouds, way, len(times)), liking) for way, liking in ways]
-    view = max(views, key=lambda pair: pair[0].openness() * pair[1])[0]
-    share = max(_SHARES, key=lambda share: share * min(view.fill(share), _WELL_FILLED))
+    view, share = _best_view(clouds, ways, len(times))
+    if view.fill(share) < _NEARLY_EMPTY:
+        view, share = _best_view(_main_group(clouds), ways, len(times))
     return view.camera(share, is_2d)
+
+
+def _best_view(
+    clouds: list[tuple[Footprint, Cloud]], ways: list[tuple[Floats, float]], moments: int
+) -> tuple["_View", float]:
+    """The view, and the share of the particles that it closes in on."""
+    views = [(_View(clouds, way, moments), liking) for way, liking in ways]
+    view = max(views, key=lambda pair: pair[0].openness() * pair[1])[0]
+    return view, max(_SHARES, key=lambda share: share * min(view.fill(share), _WELL_FILLED))
+
+
+def _main_group(clouds: list[tuple[Footprint, Cloud]]) -> list[tuple[Footprint, Cloud]]:
+    """Where a scene has effects far apart, the layers round the one that has most others near it."""
+    middles = np.array([cloud.centres.mean(0) for _, cloud in clouds])
+    radii = np.array(
+        [np.ptp(cloud.centres, axis=0).max() / 2 + np.abs(cloud.axes).max() for _, cloud in clouds]
+    )
+    is_near = np.linalg.norm(middles[:, None] - middles, axis=2) <= _NEAR * (radii[:, None] + radii)
+    return [each for each, is_kept in zip(clouds, is_near[is_near.sum(1).argmax()], strict=True) if is_kept]
 
 
 def _way(around: float, up: float) -> Floats:

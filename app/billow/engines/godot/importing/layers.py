@@ -22,6 +22,8 @@ _MOST_PARTS = 1000
 _MOST_DOUBTFUL = 24
 # A doubtful part is scenery if it is this many times as large as the effect.
 _SWAMPING = 2.0
+# A part that is seen from inside is a sky or a room if it is wider than this, in metres.
+_ROOM = 8.0
 # A 2D node is drawn once, and has no mesh.
 _IN_2D: tuple[Pass | None, ...] = (None,)
 _BEHIND_ALL = -1000
@@ -77,6 +79,7 @@ class Layers:
         ends = [each.end for each in self.footprints] + [each.length for each in periods.values() if each]
         is_endless = any(each.timing.loop for each in self.footprints) or not all(periods.values())
         until = limits.LIFE if is_endless else min(max(ends, default=0), limits.LIFE)
+        enclosures = {}
         for node in nodes:
             if reason := scenery.why_left_out(node) or (None if may_stand_alone or self._made else _SCENERY):
                 node.own.note(reason)
@@ -86,9 +89,25 @@ class Layers:
                     self._framed += self._add_part(node, passes, until)
                 elif role is Role.DOUBTFUL:
                     self._doubtful[node] = passes
+                elif role is Role.ENCLOSURE:
+                    enclosures[node] = passes
                 else:
                     node.own.note(_SCENERY)
+        for node, passes in enclosures.items():
+            self._add_enclosure(node, passes, until)
         self._add_doubtful(until)
+
+    def _add_enclosure(self, node: SceneNode, passes: list[Pass], until: float) -> None:
+        layers = self._add_part(node, passes, until)
+        if self._framed and framing.reach([each.footprint for each in layers], 1.0) > _ROOM:
+            self._make_scenery(node)
+        else:
+            self._framed += layers
+
+    def _make_scenery(self, node: SceneNode) -> None:
+        self._made.pop(node, None)
+        self._context.imported.report.pop("/".join(node.place) or node.name, None)
+        node.own.note(_SCENERY)
 
     def _add_doubtful(self, until: float) -> None:
         moment = framing.first_moment(self.footprints) if self.footprints and self._doubtful else 1.0
@@ -103,9 +122,7 @@ class Layers:
             if is_alone:
                 self._framed += layers
             elif not layers or framing.reach([each.footprint for each in layers], moment) > largest:
-                self._made.pop(node, None)
-                self._context.imported.report.pop("/".join(node.place) or node.name, None)
-                node.own.note(_SCENERY)
+                self._make_scenery(node)
 
     def _passes(self, node: SceneNode) -> list[Pass] | None:
         try:

@@ -8,11 +8,12 @@ from billow.engines.godot.importing import ramps
 from billow.engines.godot.importing.animations import Period
 from billow.engines.godot.importing.draft import STEP_RATE, Context, Draft, visibility
 from billow.engines.godot.importing.emitter import fields_of, values_with
+from billow.engines.godot.importing.look import csg
 from billow.engines.godot.importing.look.pictures import sprite_period
 from billow.engines.godot.importing.scene_file.tree import SceneNode
 
 KINDS = (
-    *("MeshInstance3D", "Sprite3D", "AnimatedSprite3D", "Decal"),
+    *("MeshInstance3D", "MultiMeshInstance3D", "Sprite3D", "AnimatedSprite3D", "Decal", *csg.KINDS),
     *("Sprite2D", "AnimatedSprite2D", "ColorRect", "TextureRect", "PointLight2D"),
 )
 # A part that never changes is spawned again after this many seconds.

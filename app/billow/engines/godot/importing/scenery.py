@@ -4,7 +4,9 @@ import re
 from enum import Enum
 from itertools import pairwise
 
+from billow.engines.godot.importing.look.meshes import faces_inward
 from billow.engines.godot.importing.look.passes import Pass
+from billow.engines.godot.importing.look.primitives import PLANES
 from billow.engines.godot.importing.scene_file.properties import Properties
 from billow.engines.godot.importing.scene_file.tree import SceneNode, Tree
 
@@ -15,7 +17,15 @@ _SETTING = re.compile(
 _FIXED = ("StaticBody", "Parallax", "TileMap", "GridMap")
 _WIDGETS = ("Container", "Button", "Panel", "Label", "Bar", "Slider", "Edit")
 _UNSUPPORTED = (
-    *("Line2D", "Polygon2D", "MeshInstance2D", "MultiMeshInstance", "CSG", "Label", "RichTextLabel"),
+    *(
+        "Line2D",
+        "Polygon2D",
+        "MeshInstance2D",
+        "MultiMeshInstance2D",
+        "CSGPolygon3D",
+        "Label",
+        "RichTextLabel",
+    ),
     *("FogVolume", "TileMap", "GridMap", "NinePatchRect", "CanvasModulate", "CanvasGroup", "AnimationTree"),
 )
 _IN_A_CONTAINER = 2
@@ -26,6 +36,8 @@ class Role(Enum):
     DOUBTFUL = 2
     """It is kept only if it is not much larger than the effect."""
     SCENERY = 3
+    ENCLOSURE = 4
+    """It is seen from inside. It is kept only if it is too small to be a sky or a room."""
 
 
 def role_of(node: SceneNode, passes: list[Pass], is_animated: bool) -> Role:
@@ -36,6 +48,8 @@ def role_of(node: SceneNode, passes: list[Pass], is_animated: bool) -> Role:
     else:
         looks_like_effect = any(each.material and _is_for_effects(each.material) for each in passes)
     if not _is_setting(node):
+        if looks_like_effect and any(map(_is_seen_from_inside, passes)):
+            return Role.ENCLOSURE
         return Role.EFFECT if looks_like_effect else Role.DOUBTFUL
     return Role.DOUBTFUL if looks_like_effect else Role.SCENERY
 
@@ -57,11 +71,18 @@ def _is_for_effects(material: Properties) -> bool:
     return material.kind == "ShaderMaterial" or is_unshaded or any(map(material.number, features))
 
 
+def _is_seen_from_inside(drawn: Pass) -> bool:
+    if drawn.corners is not None:
+        return faces_inward(drawn.corners)
+    return bool(drawn.mesh and drawn.mesh.kind not in PLANES and drawn.mesh.flag("flip_faces"))
+
+
 def _is_setting(node: SceneNode) -> bool:
     covers_window = node.own.number("anchor_right") - node.own.number("anchor_left") == 1
     within = [each for each in _ancestry(node) if each.parent]
     return covers_window or any(
-        _SETTING.fullmatch(each.name) or each.kind.startswith(_FIXED) for each in within
+        _SETTING.fullmatch(each.name) or each.kind.startswith(_FIXED) or each.own.flag("use_collision")
+        for each in within
     )
 
 

@@ -23,6 +23,9 @@ _ONLY_FOR_GODOT = (
 # Billow's particles are either lit or glowing, so a glowing material's albedo gets this fixed light.
 _USUAL_LIGHT = 0.5
 _LAYERS_IN_A_PRIORITY = 5
+# Godot decodes such a texture from sRGB a second time.
+_DECODE_AGAIN = """vec3 decoded = pow((color.rgb + 0.055) / 1.055, vec3(2.4));
+color.rgb = mix(decoded, color.rgb / 12.92, step(color.rgb, vec3(0.04045)));"""
 _CUT_OUT = "color.a = step(cut_below, color.a * cut_opacity);"
 
 
@@ -61,11 +64,16 @@ def add_material(draft: Draft, material: Properties, picture: Picture | None) ->
         )
         look["near_fade"] = min(max(near, 0) * 2, far) if near < far else 0
         draft.note("distance_fade_mode: it fades only near the camera, and more briefly")
-    transparency = material.number("transparency")
-    is_opaque = not (transparency or is_faded or fade_mode == 1)
+    transparency, catches_shadows = material.number("transparency"), material.flag("shadow_to_opacity")
+    is_opaque = not (transparency or is_faded or fade_mode == 1 or catches_shadows)
     shown = 1 - draft.read(own, "transparency", 0)[:, 0].clip(0, 1)
+    if catches_shadows and material.number("shading_mode", 1):
+        draft.note("shadow_to_opacity: it is clear here, where Godot shows the shadows that fall on it")
+        shown = 0 * shown
     sprites.add_blend(draft, material)
     add_colors(draft, colors, tint)
+    if material.flag("albedo_texture_force_srgb") and texture is not None:
+        draft.run("pixel", _DECODE_AGAIN)
     if transparency == _SCISSOR:
         threshold = draft.read(material, "alpha_scissor_threshold", 0.5)[:, 0].clip(1e-3)
         draft.run("pixel", _CUT_OUT, cut_below=draft.animated(1.0, threshold), cut_opacity=look["opacity"])

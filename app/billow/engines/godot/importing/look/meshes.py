@@ -39,6 +39,7 @@ _FINEST_GRID = 256
 _FLOAT = 5126
 # Billow lets a model's faces hide one another unless they are a little translucent.
 _TRANSLUCENT = 0.98
+_SPECK = 0.01
 
 
 def surfaces_of(mesh: Properties) -> list[Surface]:
@@ -175,6 +176,21 @@ def _old_vertices(surface: dict[str, Any], flags: int, count: int) -> Floats:
     return rows
 
 
+def faces_inward(corners: Floats) -> bool:
+    """Whether its faces mostly look toward its middle, as those of a dome that is seen from inside do."""
+    points = corners[..., :3] - corners[..., :3].mean((0, 1))
+    volumes = np.linalg.det(points)
+    return bool(volumes.sum() < -0.5 * np.abs(volumes).sum() - 1e-9 * np.abs(points).max() ** 3)
+
+
+def unsealed(corners: Floats) -> Floats:
+    """Adds a speck, so that the mesh is not watertight. Billow draws only the outside of one that is."""
+    sides = corners[:, 1:, :3] - corners[:, :1, :3]
+    largest = corners[np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1).argmax()]
+    speck = largest.mean(0) + _SPECK * (largest - largest.mean(0))
+    return np.concatenate([corners[: limits.PARTICLE_MESH_TRIANGLES - 1], speck[None]])
+
+
 def simplified(corners: Floats) -> Floats:
     """Merges corners that are close together, until a particle can have that many triangles."""
     rows = corners.reshape(-1, 12)
@@ -190,6 +206,24 @@ def simplified(corners: Floats) -> Floats:
     is_near = np.abs(rows[first[merged], 6:8] - rows[:, 6:8]).max(1, keepdims=True) < 8 / max(cells, 1)
     moved = np.where(is_near | (np.arange(12) < 3), rows[first[merged]], rows)
     return np.asarray(moved.reshape(-1, 3, 12)[kept])
+
+
+def instanced(corners: Floats, multimesh: Properties) -> Floats:
+    """A copy of the triangles for each instance of a MultiMesh, in its colour. Raises UnusableError."""
+    has_colors = multimesh.flag("use_colors")
+    rows = multimesh.rows("buffer", 12 + 4 * has_colors + 4 * multimesh.flag("use_custom_data"))
+    if (shown := multimesh.number("visible_instance_count", -1)) >= 0:
+        rows = rows[: int(shown)]
+    if not (len(rows) and multimesh.number("transform_format")):
+        raise UnusableError("it has no saved instances in 3D; if a script places them, that is not run")
+    multimesh.ignore("instance_count", "custom_aabb")
+    _count(len(rows) * len(corners), multimesh.project)
+    matrices, copies = rows[:, :12].reshape(-1, 3, 4), np.tile(corners.reshape(-1, 12), (len(rows), 1, 1))
+    copies[..., :3] = copies[..., :3] @ matrices[..., :3].swapaxes(1, 2) + matrices[:, None, :, 3]
+    copies[..., 3:6] = unit(copies[..., 3:6] @ np.linalg.pinv(matrices[..., :3]))
+    if has_colors:
+        copies[..., 8:] *= rows[:, None, 12:16].clip(0, 1)
+    return np.asarray(copies.reshape(-1, 3, 12).clip(-limits.NUMBER, limits.NUMBER))
 
 
 def _count(triangles: int, project: Project) -> None:

@@ -17,13 +17,13 @@ from billow.engines.godot.importing.look.material_3d import (
 from billow.engines.godot.importing.look.passes import Pass
 from billow.engines.godot.importing.look.pictures import Picture, picture_of
 from billow.engines.godot.importing.scene_file.properties import Properties
-from billow.engines.godot.importing.scene_file.transforms import saved
+from billow.engines.godot.importing.scene_file.transforms import saved, unit
 from billow.model import limits
 from billow.model.errors import EffectError
 from billow.model.values.curve import Floats
 
 _UPRIGHT = 2
-_CULL_BACK, _CULL_FRONT = 0, 1
+_CULL_FRONT, _CULL_NOTHING = 1, 2
 _ALPHA = 1
 _TO_CAMERA, _TO_VELOCITY, _TO_BOTH = 1, 2, 3
 _PLACEHOLDER_METRES = 0.25
@@ -88,11 +88,13 @@ def _form(draft: Draft, drawn: Pass, material: Properties) -> _Form:
             _QUAD, np.full(3, _METRES_IN_A_POINT * material.number("point_size", 1)), faces_camera=True
         )
     extent, has_shader = primitives.extents(mesh, saved)[0], bool(draft.after_look)
+    is_altered = mesh.flag("flip_faces") or material.number("cull_mode") == _CULL_FRONT
+    is_altered |= material.flag("grow") or material.flag("use_point_size")
     # Billow's own cube and sphere lay a texture out differently.
-    is_plain = not has_shader and draft.fields["sprite"]["kind"] == "square" and not mesh.flag("flip_faces")
+    is_plain = not has_shader and draft.fields["sprite"]["kind"] == "square" and not is_altered
     if mesh.kind in primitives.PLANES and primitives.orientation(mesh) == primitives.FACE_Z:
         is_divided = mesh.number("subdivide_width") + mesh.number("subdivide_depth") > 0
-        if min(extent[:2]) > 0 and not (has_shader and is_divided) and not mesh.flag("flip_faces"):
+        if min(extent[:2]) > 0 and not (has_shader and is_divided) and not is_altered:
             return _Form(_QUAD, extent, mesh.vector("center_offset", 0, 0, 0))
     elif is_plain and mesh.kind == "BoxMesh":
         mesh.ignore("subdivide_")
@@ -133,9 +135,25 @@ def _model(draft: Draft, corners: Floats, material: Properties) -> _Form:
     if not np.cross(corners[:, 1, :3] - corners[:, 0, :3], corners[:, 2, :3] - corners[:, 0, :3]).any():
         raise EffectError("its mesh has no faces")
     corners = corners.copy()
+    corners[..., :3] += corners[..., 3:6] * material.number("grow_amount") * material.flag("grow")
+    if material.flag("use_point_size"):
+        draft.note("use_point_size: its vertices are specks that shrink with distance")
+        edges = unit(corners[..., :3] - corners[:, :1, :3])
+        corners[..., :3] = corners[:, :1, :3] + edges * _METRES_IN_A_POINT * max(
+            material.number("point_size", 1), 1
+        )
     if _is_mirrored(draft):
         corners[..., [0, 3]] *= -1
         corners = corners[:, ::-1]
+    if (cull := material.number("cull_mode")) == _CULL_FRONT:
+        corners = primitives.turned_over(corners)
+    has_holes = cull == _CULL_NOTHING and material.number("transparency") > _ALPHA
+    is_inward = meshes.faces_inward(corners)
+    if has_holes or is_inward:
+        corners = meshes.unsealed(corners)
+    if is_inward and cull != _CULL_NOTHING and material.number("transparency") != _ALPHA:
+        # Only its far side is drawn, as of an outline, and that is behind whatever it holds.
+        draft.fields["look"]["layer"] = max(draft.fields["look"]["layer"] - 1, -1000)
     if not material.flag("vertex_color_use_as_albedo"):
         corners[..., 8:] = 1
     # Billow's v points up, and it keeps UVs within one tile.
@@ -186,9 +204,7 @@ def _add_form(draft: Draft, form: _Form, material: Properties, frame: Floats | N
             * {"crossed": [1, 1, 0], "decal": [1, 0, 1]}.get(form.mesh["kind"], 1)
         )
     axes = zip(("scale_x", "scale_y", "scale_z"), sprites.sizes(draft, extent, is_scaled), strict=True)
-    mesh = look["mesh"] = form.mesh | dict(axes) | {"pivot": pivot, "two_sided": cull != _CULL_BACK}
-    if cull == _CULL_FRONT:
-        draft.note("cull_mode: its front faces are drawn too")
+    mesh = look["mesh"] = form.mesh | dict(axes) | {"pivot": pivot, "two_sided": cull == _CULL_NOTHING}
     if faces_camera:
         # Billow turns a mesh's y axis to the camera, where Godot turns its z axis.
         mesh |= {"align": "camera", "rotation_x": -90}

@@ -1,11 +1,11 @@
 """Lists what a 3D node draws: each of its meshes, with each material that is drawn on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from billow.engines.godot.importing.look import meshes, primitives
+from billow.engines.godot.importing.look import csg, meshes, primitives
 from billow.engines.godot.importing.scene_file.project import Link, UnusableError
 from billow.engines.godot.importing.scene_file.properties import Properties
 from billow.engines.godot.importing.scene_file.tree import SceneNode
@@ -13,6 +13,7 @@ from billow.model.values.curve import Floats
 
 _MATERIALS = "StandardMaterial3D", "ORMMaterial3D", "ShaderMaterial"
 _MOST_PASSES = 8
+_INSTANCE_SEGMENTS = 12
 # Godot draws a mesh that has no material lit, and in this level of sRGB.
 _DEFAULT_GREY = 0.8
 _SCISSORS = {1.0: 2.0, 2.0: 4.0, 3.0: 3.0}
@@ -30,6 +31,14 @@ class Pass:
     corners: Floats | None = None
     """The triangles of a mesh that is not a primitive."""
 
+    def triangles(self, most_segments: int) -> Floats:
+        """The corners of its mesh, of whatever kind. Raises UnusableError if it has no faces."""
+        if self.corners is not None:
+            return self.corners
+        if not (self.mesh and self.mesh.kind in primitives.KINDS):
+            raise UnusableError("its mesh has no faces")
+        return primitives.triangles(self.mesh, most_segments)
+
 
 def passes_of(node: SceneNode) -> list[Pass]:
     """A 2D node has none. Raises UnusableError for a part without a usable mesh."""
@@ -39,21 +48,37 @@ def passes_of(node: SceneNode) -> list[Pass]:
     if node.kind in ("Sprite3D", "AnimatedSprite3D", "Decal"):
         override = own.child("material_override", *_MATERIALS)
         return [Pass(override or (_decal_material(own) if node.kind == "Decal" else _sprite_material(own)))]
-    if not node.is_particles:
-        passes = _passes_on(own, "mesh")
+    if node.kind == "MultiMeshInstance3D":
+        passes = _instanced_passes(own)
+    elif node.kind in csg.KINDS:
+        passes = _passes_on(own, csg.mesh_of(own), own.raw("material"))
+    elif not node.is_particles:
+        passes = _passes_on(own, own.raw("mesh"))
     else:
         count = int(min(max(own.number("draw_passes", 1), 1), 4))
         names = ["mesh"] if node.kind.startswith("CPU") else [f"draw_pass_{n + 1}" for n in range(count)]
         for name in [name for name in names if own.raw(name) is not None] or names[:1]:
             with own.reporting(name):
-                passes += _passes_on(own, name)
+                passes += _passes_on(own, own.raw(name))
     if len(passes) > _MOST_PASSES:
         own.note(f"only the first {_MOST_PASSES} of its surfaces and passes are drawn")
     return passes[:_MOST_PASSES] or [Pass(own.child("material_override", *_MATERIALS))]
 
 
-def _passes_on(own: Properties, name: str) -> list[Pass]:
-    if (source := own.raw(name)) is None:
+def _instanced_passes(own: Properties) -> list[Pass]:
+    if not (multimesh := own.child("multimesh", "MultiMesh")):
+        raise UnusableError("it has no MultiMesh, so Godot draws nothing")
+    passes = []
+    for each in _passes_on(own, multimesh.raw("mesh"))[:_MOST_PASSES]:
+        corners = meshes.instanced(each.triangles(_INSTANCE_SEGMENTS), multimesh)
+        passes.append(replace(each, mesh=None, corners=corners))
+    own.note("its instances become one mesh, so a shader cannot tell them apart")
+    return passes
+
+
+def _passes_on(own: Properties, source: Any, own_material: Any = None) -> list[Pass]:
+    """`source` is the mesh, and `own_material` takes the place of that mesh's materials."""
+    if source is None:
         raise UnusableError("it has no mesh, so Godot draws nothing")
     mesh, surfaces = None, list[tuple[Floats | None, Any]]()
     if isinstance(source, Link) and source.path.lower().endswith(".obj"):
@@ -73,7 +98,7 @@ def _passes_on(own: Properties, name: str) -> list[Pass]:
             each: own.raw(each) for each in ("material_override", f"surface_material_override/{index}")
         }
         holder, chosen = next(
-            (pair for pair in choices.items() if pair[1] is not None), ("material", material)
+            (pair for pair in choices.items() if pair[1] is not None), ("material", own_material or material)
         )
         key = chosen if isinstance(chosen, Link) else id(chosen)
         groups.setdefault(key, (holder, [chosen]))[1].append(corners)

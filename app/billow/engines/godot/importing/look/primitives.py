@@ -107,7 +107,12 @@ def triangles(mesh: Properties, most_segments: int) -> Floats:
         case _:
             corners = _trail(mesh, steps("radial_steps", 8))
     mesh.ignore("subdivide_", "radial_s", "rings", "ring_segments", "section_")
-    return corners[:, ::-1] if mesh.flag("flip_faces") else corners
+    return turned_over(corners) if mesh.flag("flip_faces") else corners
+
+
+def turned_over(corners: Floats) -> Floats:
+    """The same triangles and normals, facing the other way."""
+    return np.asarray(corners[:, ::-1] * np.r_[1, 1, 1, -1, -1, -1, np.ones(6)])
 
 
 def trail_width(mesh: Properties) -> float:

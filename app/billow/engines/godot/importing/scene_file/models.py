@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from billow.engines.godot.importing.scene_file.text import Numbers, Section
-from billow.engines.godot.importing.scene_file.values import Resource, UnusableError
+from billow.engines.godot.importing.scene_file.values import Link, Resource, UnusableError
 from billow.files.meshes.gltf.container import Container
 from billow.files.meshes.gltf.header import Material, Primitive, TextureInfo, item
 from billow.model import limits
@@ -27,15 +27,21 @@ class ModelSurface:
 
     file: Container
     primitive: Primitive
-    material: Resource | None
+    material: Resource | Link | None
 
 
-def model_nodes(data: bytes, path: Path) -> list[Section]:
-    """The model's nodes, as a scene file would list them. Raises UnusableError."""
+def model_nodes(data: bytes, path: Path, options: dict[str, Any]) -> list[Section]:
+    """The model's nodes, as a scene file would list them. `options` are Godot's for importing it.
+
+    Raises UnusableError.
+    """
     try:
         file = Container(path, data)
         header = file.header
-        materials = [_material(file, each) for each in header.materials]
+        materials = [
+            _external(options, saved.get("name"), path) or _material(file, each)
+            for each, saved in zip(header.materials, file.json.get("materials", []), strict=True)
+        ]
         meshes = [_mesh(file, each.primitives, materials) for each in header.meshes]
         roots = item(header.scenes, header.scene, "scene").nodes if header.scenes else []
         nodes = [Section("node", {"name": path.stem, "type": "Node3D", "instance": None})]
@@ -67,11 +73,18 @@ def _nodes(
         if node.mesh is not None:
             values["mesh"] = item(meshes, node.mesh, "mesh")
         kind = "Node3D" if node.mesh is None else "MeshInstance3D"
-        yield Section("node", {"name": name, "type": kind, "parent": parent, "instance": None}, values)
-        yield from _nodes(file, node.children, f"{parent}/{name}", meshes, seen)
+        holder = parent
+        if node.mesh is not None and "skin" in file.json["nodes"][index]:
+            # Godot puts a skinned mesh in a skeleton, and scenes name it by that path.
+            holder += "/Skeleton3D"
+            yield Section(
+                "node", {"name": "Skeleton3D", "type": "Skeleton3D", "parent": parent, "instance": None}
+            )
+        yield Section("node", {"name": name, "type": kind, "parent": holder, "instance": None}, values)
+        yield from _nodes(file, node.children, f"{holder}/{name}", meshes, seen)
 
 
-def _mesh(file: Container, primitives: list[Primitive], materials: list[Resource]) -> Resource:
+def _mesh(file: Container, primitives: list[Primitive], materials: list[Resource | Link]) -> Resource:
     surfaces = [
         ModelSurface(
             file, each, None if each.material is None else item(materials, each.material, "material")
@@ -79,6 +92,18 @@ def _mesh(file: Container, primitives: list[Primitive], materials: list[Resource
         for each in primitives
     ]
     return Resource("ModelMesh", {"surfaces": surfaces})
+
+
+def _external(options: dict[str, Any], name: object, model: Path) -> Link | None:
+    """The material file that Godot is set to use in place of the model's material of this name."""
+    own: Any = options
+    for key in "_subresources", "materials", str(name):
+        own = own.get(key) if isinstance(own, dict) else None
+    if not (isinstance(own, dict) and own.get("use_external/enabled") and own.get("use_external/path")):
+        return None
+    # Newer versions save a uid as the path, and the path as a fallback.
+    saved = str(own["use_external/path"])
+    return Link(str(own.get("use_external/fallback_path") or saved), saved, model)
 
 
 def _material(file: Container, material: Material) -> Resource:

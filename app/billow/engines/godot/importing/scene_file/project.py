@@ -114,7 +114,7 @@ class Project:
         if data.startswith(binary.MAGIC):
             return Contents(resource=binary.read_binary(data, path, self.spend))
         if is_model:
-            return Contents(models.model_nodes(data, path))
+            return Contents(models.model_nodes(data, path, self._import_options(path)))
         parser = Parser(data.decode("utf-8-sig"), self._values)
         try:
             sections = parser.sections()
@@ -122,6 +122,20 @@ class Project:
             return _linked_up(list(sections), path, kind)
         finally:
             self._values = parser.values
+
+    def _import_options(self, model: Path) -> dict[str, Any]:
+        """What Godot's Import dock has saved for a model, if it can be read."""
+        text = self._head(model.with_name(model.name + ".import"), _SETTINGS_BYTES).decode(
+            "utf-8-sig", "replace"
+        )
+        self.spend(len(text))
+        with suppress(TextError):
+            return {
+                name: value
+                for each in list(Parser(text).sections())
+                for name, value in each.properties.items()
+            }
+        return {}
 
     def _inside(self, path: Path) -> Path | None:
         with suppress(OSError, ValueError):

@@ -63,6 +63,8 @@ OWN_NORMAL = {
     "vertex": "vec3 gd_normal = normalize(normal * inverse(mat3(gd_own_axes)));",
     "pixel": "vec3 gd_normal = normalize(normal * mat3(gd_model_matrix));",
 }
+# A mesh that shows only its back faces is turned over, with its normals.
+TURNED_BACK = "gd_normal = -gd_normal;"
 OWN_TANGENTS = """
 vec3 gd_tangent = normalize(cross(vec3(0.0, 1.0, 1e-4), gd_normal));
 vec3 gd_binormal = cross(gd_normal, gd_tangent);
@@ -83,7 +85,6 @@ vec2 gd_screen_uv = gd_flipped(screen_uv);
 vec4 gd_fragcoord = vec4(gd_screen_uv * gd_viewport_size, -{_B:.7g} / gd_view_vertex.z - {_A:.7g}, 1.0);
 float gd_depth = {_B:.7g} / min(stage_depth, 1000.0) - {_A:.7g};
 vec2 gd_point_coord = gd_flipped(uv);
-bool gd_front_facing = true;
 vec3 gd_albedo = vec3(1.0);
 float gd_alpha = 1.0;
 vec3 gd_emission = vec3(0.0);

@@ -44,5 +44,5 @@ def of_vertex(changed: Container[str], modes: Container[str]) -> str:
     return f"""
         mat4 gd_to_own = {to_own};
         vertex = (gd_to_own * vec4(gd_vertex, 1.0)).xyz;
-        normal = normalize(gd_normal * inverse(mat3(gd_to_own)));
+        normal = normalize({"-" * ("cull_front" in modes)}gd_normal * inverse(mat3(gd_to_own)));
     """

@@ -92,16 +92,27 @@ class Translation:
             before += built_ins.CANVAS
             between, after = built_ins.CANVAS_FRAGMENT, built_ins.CANVAS_RESULT
         else:
-            before += built_ins.SPATIAL + built_ins.OWN_NORMAL[part] + built_ins.OWN_TANGENTS
+            before += built_ins.SPATIAL + built_ins.OWN_NORMAL[part]
+            before += built_ins.TURNED_BACK * ("cull_front" in self.modes) + built_ins.OWN_TANGENTS
             before += built_ins.projection(draft.settings.is_compatibility)
             before += built_ins.TO_WORLD * ("world_vertex_coords" in self.modes)
-            between, after = built_ins.SPATIAL_FRAGMENT, ""
+            between, after = built_ins.SPATIAL_FRAGMENT + self._facing(), ""
         pieces = [parse(before, "statements"), shader.stages["vertex"]]
         if part == "pixel":
             textured = shader.resolved("COLOR *= texture(TEXTURE, UV);" * draft.is_2d, "fragment")
             pieces += [parse(between, "statements"), textured, shader.stages["fragment"]]
             pieces.append(parse(after, "statements"))
         return NOTHING.holding(*shader.globals, *(each for piece in pieces for each in piece.parts))
+
+    def _facing(self) -> str:
+        is_front = str("cull_front" not in self.modes).lower()
+        if "cull_disabled" in self.modes:
+            # Billow's normal is on the side that is seen. This is exact for quads and for convex meshes.
+            is_quad = self._draft.fields["look"].get("mesh", {}).get("kind") != "file"
+            # The small step off the origin decides it for a flat mesh that passes through there.
+            outward = "model[2].xyz" if is_quad else "position - (model * vec4(vec3(-0.01), 1.0)).xyz"
+            is_front = f"dot(normal, {outward}) > 0.0"
+        return f"bool gd_front_facing = {is_front};"
 
     def _read_the_screen(self) -> list[str]:
         """Chooses the blending of a shader that reads the screen, which it sees as black. Returns notes."""
@@ -121,6 +132,8 @@ class Translation:
         lost += ["light()"] * bool(self._shader.stages["light"].parts)
         is_lit = not (self._draft.is_2d or "unshaded" in self.modes)
         notes = [f"Billow lights it in its own way, without {', '.join(lost)}"] if lost and is_lit else []
+        if "cull_disabled" in self.modes and "gd_front_facing" in names_in(self._shader.stages["fragment"]):
+            notes.append("FRONT_FACING is true on the side that faces away from the mesh's origin")
         fixed = ["position", "projection_matrix", "point_size", *["vertex"] * self._draft.is_2d]
         return notes + [
             f"its change to {name.upper()} is left out" for name in fixed if f"gd_{name}" in self._in_vertex
