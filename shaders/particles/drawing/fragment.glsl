@@ -191,6 +191,8 @@ Surface surface_at(vec2 at) {
 #else
 	surface.glow += v_color.rgb * surface.texel.color * (v_own.a * float(LIT));
 #endif
+#endif
+#if MESH && SMOOTH_OUTLINE
 	// The mesh's outline fades over one pixel, which anti-aliases it.
 	vec3 corners = vec3(v_corner, 1.0 - v_corner.x - v_corner.y);
 	vec3 slopes = sqrt(dFdx(corners) * dFdx(corners) + dFdy(corners) * dFdy(corners));

@@ -66,6 +66,7 @@ def draw_program(own: PreparedEmitter) -> Program:
         "CLAMPED": look.clamp is not None,
         "SRGB": own.effect.stage.blend_space == "srgb",
         "MESH": own.model is not None and not is_projected(own),
+        "SMOOTH_OUTLINE": bool(look.mesh and look.mesh.smooth_outline),
         "DECAL": _ON_PROPS * is_projected(own),
         "SCROLLS_LIVE": bool(stepped_speeds(emitter)),
         "BIRTH_DATA": bool(

@@ -60,6 +60,12 @@ class BaseMesh(Module):
         "Also draw the faces that point away from the camera. Turning it off halves the cost.",
         also="double sided, cull mode",
     )
+    smooth_outline: bool = field(
+        True,
+        "Fade the outline over one pixel. Turn it off for meshes that are so thin that this dims them.",
+        also="anti-aliasing",
+        rare=True,
+    )
     scale_x: Value = _scale("x")
     scale_y: Value = _scale("y")
     scale_z: Value = _scale("z")

@@ -95,6 +95,7 @@ class SpriteBatch(Drawable):
             "BILLBOARD": look.billboard,
             "RIBBON": look.ribbon is not None,
             "MESH": look.mesh is not None,
+            "SMOOTH_OUTLINE": bool(look.mesh and look.mesh.smooth_outline),
             "DECAL": False,
             "SOLID": False,
             "TEXTURED": False,
