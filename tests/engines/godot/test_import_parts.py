@@ -362,3 +362,12 @@ def test_a_shadow_catcher_and_a_mesh_of_points_are_not_solid(load, settings, lea
     ball = scene.resource("SphereMesh", material=material, radial_segments=16, rings=8)
     effect, _ = load(scene.node("Ball", "CPUParticles3D", mesh=ball, amount=1, lifetime=4.0, **STILL))
     assert least <= light(effect)[10:23, 10:23, 3].mean() <= most
+
+
+def test_streaks_that_are_a_pixel_wide_keep_their_light(load):
+    scene = Scene()
+    streak = scene.resource(
+        "QuadMesh", size="Vector2(0.035, 2)", material=scene.resource("StandardMaterial3D")
+    )
+    effect, _ = load(scene.node("Rain", "CPUParticles3D", mesh=streak, amount=1, lifetime=4.0, **STILL))
+    assert light(effect)[16, :, 3].sum() == pytest.approx(1, abs=0.1)

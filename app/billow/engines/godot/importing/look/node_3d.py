@@ -205,6 +205,8 @@ def _add_form(draft: Draft, form: _Form, material: Properties, frame: Floats | N
         )
     axes = zip(("scale_x", "scale_y", "scale_z"), sprites.sizes(draft, extent, is_scaled), strict=True)
     mesh = look["mesh"] = form.mesh | dict(axes) | {"pivot": pivot, "two_sided": cull == _CULL_NOTHING}
+    # Godot does not smooth outlines, and doing so would fade out rain, streaks and other thin meshes.
+    mesh["smooth_outline"] = draft.own.kind != "MultiMeshInstance3D" and (draft.is_part or "segments" in mesh)
     if faces_camera:
         # Billow turns a mesh's y axis to the camera, where Godot turns its z axis.
         mesh |= {"align": "camera", "rotation_x": -90}
