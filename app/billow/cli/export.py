@@ -53,6 +53,9 @@ def export(
     """
     effect, target = for_mobile(effect) if mobile else effect, _TARGETS[to]
     own = {option.name: options[option.name] for option in target.options}
+    given = {option.flag for each in _TARGETS.values() for option in each.options if options[option.name]}
+    for flag in sorted(given - {option.flag for option in target.options}):
+        click.echo(f"note: {flag} does nothing for {to}", err=True)
     if bake_fluids and not target.plays_flipbooks:
         raise click.UsageError(
             f"--bake-fluids is for game engines, not {to}; `billow bake-fluids` writes an effect"

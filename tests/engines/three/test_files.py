@@ -90,6 +90,11 @@ def test_changed_line_endings_are_not_edits(tmp_path):
     assert b"\r" not in billow.export_three(edit.replace(STAR, ("seed",), 5), tmp_path).module.read_bytes()
 
 
+def test_another_formats_option_is_pointed_out(tmp_path):
+    result = CliRunner().invoke(main, ["export", "sparks", "--to", "three", "--2d", "-o", str(tmp_path)])
+    assert result.exit_code == 0 and "--2d does nothing for three" in result.stderr
+
+
 def test_a_dry_run_writes_nothing(tmp_path):
     assert billow.export_three(STAR, tmp_path, dry_run=True).module == tmp_path / "star.js"
     assert not contents(tmp_path)
