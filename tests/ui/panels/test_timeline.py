@@ -14,7 +14,8 @@ def test_it_opens_playing_and_space_pauses(user):
     playback = user.window.playback
     user.window.files.open("steam-vent")
     assert playback.playing
-    user.qtbot.waitUntil(lambda: playback.time > user.effect.preview.moment + 0.1)
+    # Playback waits for its shaders, which may not be in the driver's cache yet.
+    user.qtbot.waitUntil(lambda: playback.time > user.effect.preview.moment + 0.1, timeout=20_000)
     user.press("Space")
     assert not playback.playing
 
