@@ -226,9 +226,9 @@ vec4 draw_corner(vec3 identity, vec3 moment, vec3 from_eye, vec4 color, vec4 mot
 
 // Returns the pixel's colour, premultiplied and in linear light.
 vec4 draw_pixel() {
-	// Engines have few varyings to spare, so these are worked out again.
+	// Engines have few varyings to spare, so these axes are worked out again.
 #if SIX_WAY && LAMPS && !MESH
-	light_sprite(v_quad[2], v_quad[0], v_quad[1], v_color.rgb);
+	v_sheet_axes = sheet_axes(v_quad[0], v_quad[1], line_of_sight(v_quad[2]));
 #endif
 	main();
 	vec4 color = o_color;

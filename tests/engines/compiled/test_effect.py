@@ -1,6 +1,7 @@
 """A compiled effect, as a target other than Godot would use it."""
 
 import json
+import re
 import shutil
 import subprocess
 from dataclasses import asdict
@@ -12,7 +13,8 @@ from billow.engines.compiled.effect import CompiledEffect
 from billow.engines.compiled.features import Support
 from billow.engines.compiled.prepared import Limits
 from billow.engines.compiled.surveys import Surveys
-from tests.helpers import effect, emitter
+from billow.engines.compiled.text import WORD
+from tests.helpers import effect, emitter, presets_with_particles
 
 LIMITS = Limits(slots=1000, lamps=4, state=32)
 WEBGL = "#version 300 es\nprecision highp float;\nprecision highp int;\nprecision highp sampler2DArray;\n"
@@ -66,3 +68,33 @@ def test_a_targets_limits_are_kept():
     assert "more_than_slots" in [each.name for each in compiled.features]
     (cramped,) = CompiledEffect(crowd, Limits(slots=1000, lamps=4, state=4)).emitters
     assert cramped.step.state <= 4 < compiled.emitters[0].step.state
+
+
+def unset_for_pixels(program):
+    """The globals that its pixel stage uses, but is neither handed nor sets."""
+    needed = {"b_look_through", "b_draw_pixel", "b_for_srgb_blending", "b_is_near_solid", "b_meet_solid"}
+    code = ""
+    for each in reversed(program.declarations):
+        if each.name in needed and each.kind == "function":
+            needed.update(WORD.findall(each.text))
+            code += each.text
+    used = needed & {each.name for each in program.declarations if each.kind == "global"}
+    return used - program.varyings.keys() - set(re.findall(r"(\w+)(?:\[\w+\])? = ", code))
+
+
+@pytest.mark.slow
+def test_pixels_read_nothing_that_only_a_vertex_knows():
+    """WebGL would read zeros there, and Vulkan anything at all."""
+    (smoke,) = [each for each in billow.load("explosion").emitters if each.name == "fireball"]
+    looks = {"mesh": {"kind": "sphere"}}, {"mesh": {"kind": "decal"}}, {"ribbon": {}}
+    effects = [
+        effect(emitter(sprite=smoke.sprite.model_dump(), look={"lit": True, **each})) for each in looks
+    ]
+    unset = {}
+    for own in effects + [billow.load(name) for name in presets_with_particles()]:
+        compiled = CompiledEffect(own, LIMITS)
+        compiled.surveys = Surveys()
+        for each in compiled.emitters:
+            if names := unset_for_pixels(each.draw):
+                unset[own.name, each.prepared.node, str(each.prepared.emitter.look.mesh)[:40]] = names
+    assert unset == {}

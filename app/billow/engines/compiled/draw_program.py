@@ -43,8 +43,8 @@ _SMOOTH_VARYINGS = (
     "v_vertex",
 )
 _FLAT_ON_RIBBONS = ("v_a", "v_b", "v_c", "v_model", "v_recolor")
-# draw_pixel in shaders/engines/draw.glsl works these out again, which saves varyings.
-_REDONE_FOR_SIX_WAY = ("v_sun", "v_sky", "v_sheet_axes")
+# draw_pixel in shaders/engines/draw.glsl works this out again, which saves varyings.
+_REDONE = "v_sheet_axes"
 # Matches shaders/particles/drawing/varyings.glsl.
 _ON_PROPS = 2
 _VIEWPORT_SWITCHES = "PROPS STAGE GROUND CLIPPED COVERED SPLIT MAPS COUNTING TILED SOLID RIBBON"
@@ -99,8 +99,7 @@ def draw_program(own: PreparedEmitter) -> Program:
     }
     entries = _DRAW_ENTRIES + _SCENE_ENTRIES * reads_depth(own)
     code = linked(program_source("engines/draw.glsl", own.lineage, 0, defines, generated), entries, "b_")
-    redone = _REDONE_FOR_SIX_WAY if defines["SIX_WAY"] and defines["LAMPS"] else ()
-    names = [each.name for each in code if each.name.startswith("v_") and each.name not in redone]
+    names = [each.name for each in code if each.name.startswith("v_") and each.name != _REDONE]
     smooth = set(names).difference(_FLAT_ON_RIBBONS) if own.ribbon else _SMOOTH_VARYINGS
     before = ancestors(own) if own.ribbon and own.ribbon.needs_ancestors else ancestors_ids(own)
     return program_of(own, before + code, {name: name in smooth for name in names})
