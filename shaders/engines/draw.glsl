@@ -120,8 +120,20 @@ void look_through(vec3 eye, mat3 axes, vec2 focal, bool in_perspective, vec2 pix
 	u_to_sun = in_view(u_sun_in_world);
 }
 
+#if REDOES
+// The arguments of draw_corner that are the same for a whole particle, or for a ribbon's segment.
+vec4 v_given[5];
+#endif
+
 // Places one vertex, from the step program's outputs (see outputs.glsl). Returns its place in view, and its depth offset.
 vec4 draw_corner(vec3 identity, vec3 moment, vec3 from_eye, vec4 color, vec4 motion, vec3 corner, vec3 normal, vec2 uv, vec4 paint) {
+#if REDOES
+	v_given[0] = vec4(identity, uv.x);
+	v_given[1] = vec4(moment, uv.y);
+	v_given[2] = vec4(from_eye, 0.0);
+	v_given[3] = color;
+	v_given[4] = motion;
+#endif
 #if RIBBON
 	Particle head;
 	Shown shown = ribbon_point(identity, moment, motion, uv, from_eye, color, head);
@@ -224,12 +236,29 @@ vec4 draw_corner(vec3 identity, vec3 moment, vec3 from_eye, vec4 color, vec4 mot
 	return vec4(place, DECAL > 0 ? 0.0 : r.extras.y);
 }
 
-// Returns the pixel's colour, premultiplied and in linear light.
-vec4 draw_pixel() {
-	// Engines have few varyings to spare, so these axes are worked out again.
+#if REDOES
+// This sets the varyings that there was no room for. See app/billow/engines/compiled/varyings.py.
+void draw_given_corner() {
+	vec2 uv = vec2(v_given[0].w, v_given[1].w);
+	draw_corner(v_given[0].xyz, v_given[1].xyz, v_given[2].xyz, v_given[3], v_given[4], vec3(0.0), vec3(0.0, 0.0, 1.0), uv, vec4(1.0));
+}
+
+#include "generated/redo.glsl"
+#endif
+
+// A target calls this first for each pixel, once it has set the varyings. It works out those that are not handed over.
+void begin_pixel() {
+	o_color = vec4(0.0);
+#if REDOES
+	redo_particle();
+#endif
 #if SIX_WAY && LAMPS && !MESH
 	v_sheet_axes = sheet_axes(v_quad[0], v_quad[1], line_of_sight(v_quad[2]));
 #endif
+}
+
+// Returns the pixel's colour, premultiplied and in linear light.
+vec4 draw_pixel() {
 	main();
 	vec4 color = o_color;
 #if SRGB && !BENDS

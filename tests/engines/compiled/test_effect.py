@@ -14,6 +14,7 @@ from billow.engines.compiled.features import Support
 from billow.engines.compiled.prepared import Limits
 from billow.engines.compiled.surveys import Surveys
 from billow.engines.compiled.text import WORD
+from tests.engines.godot.test_export_pictures import CROWDED
 from tests.helpers import effect, emitter, presets_with_particles
 
 LIMITS = Limits(slots=1000, lamps=4, state=32)
@@ -72,29 +73,52 @@ def test_a_targets_limits_are_kept():
 
 def unset_for_pixels(program):
     """The globals that its pixel stage uses, but is neither handed nor sets."""
-    needed = {"b_look_through", "b_draw_pixel", "b_for_srgb_blending", "b_is_near_solid", "b_meet_solid"}
+    needed = {"b_look_through", "b_begin_pixel", "b_draw_pixel", "b_is_near_solid", "b_meet_solid"}
     code = ""
     for each in reversed(program.declarations):
         if each.name in needed and each.kind == "function":
             needed.update(WORD.findall(each.text))
             code += each.text
     used = needed & {each.name for each in program.declarations if each.kind == "global"}
-    return used - program.varyings.keys() - set(re.findall(r"(\w+)(?:\[\w+\])? = ", code))
+    unset = used - program.varyings.keys() - set(re.findall(r"(\w+)(?:\[\w+\])? = ", code))
+    # A pixel that works out its particle again names these too, but only for a corner that it throws away.
+    return {name for name in unset if not name.startswith("face_")}
+
+
+@pytest.fixture(scope="module")
+def draw_programs():
+    """Those of the presets, and of each form of particle with six-way light and crowded code."""
+    (smoke,) = [each for each in billow.load("explosion").emitters if each.name == "fireball"]
+    forms = {}, {"mesh": {"kind": "sphere"}}, {"mesh": {"kind": "decal"}}, {"ribbon": {}}
+    emitters = [
+        emitter(
+            name=f"{n} {sprite['kind']}", sprite=sprite, look={"lit": True, "heat": {}, **form}, code=CROWDED
+        )
+        for n, form in enumerate(forms)
+        for sprite in (smoke.sprite.model_dump(), {"kind": "puff"})
+    ]
+    programs = {}
+    for own in [effect(*emitters), *map(billow.load, presets_with_particles())]:
+        compiled = CompiledEffect(own, LIMITS)
+        compiled.surveys = Surveys()
+        programs |= {(own.name, each.prepared.node): each.draw for each in compiled.emitters}
+    return programs
 
 
 @pytest.mark.slow
-def test_pixels_read_nothing_that_only_a_vertex_knows():
+@pytest.mark.xdist_group("draw programs")
+def test_pixels_read_nothing_that_only_a_vertex_knows(draw_programs):
     """WebGL would read zeros there, and Vulkan anything at all."""
-    (smoke,) = [each for each in billow.load("explosion").emitters if each.name == "fireball"]
-    looks = {"mesh": {"kind": "sphere"}}, {"mesh": {"kind": "decal"}}, {"ribbon": {}}
-    effects = [
-        effect(emitter(sprite=smoke.sprite.model_dump(), look={"lit": True, **each})) for each in looks
-    ]
-    unset = {}
-    for own in effects + [billow.load(name) for name in presets_with_particles()]:
-        compiled = CompiledEffect(own, LIMITS)
-        compiled.surveys = Surveys()
-        for each in compiled.emitters:
-            if names := unset_for_pixels(each.draw):
-                unset[own.name, each.prepared.node, str(each.prepared.emitter.look.mesh)[:40]] = names
-    assert unset == {}
+    assert {name: unset for name, each in draw_programs.items() if (unset := unset_for_pixels(each))} == {}
+
+
+@pytest.mark.slow
+@pytest.mark.xdist_group("draw programs")
+def test_varyings_fit_the_target(draw_programs):
+    """Godot's web build has room for more than its other renderers, so it would not tell."""
+
+    def rows(program):
+        texts = [each.text for each in program.declarations if each.name in program.varyings]
+        return sum(3 if "mat3" in text else int([1, *re.findall(r"\[(\d+)", text)][-1]) for text in texts)
+
+    assert {name: rows(each) for name, each in draw_programs.items() if rows(each) > LIMITS.varyings} == {}

@@ -25,7 +25,25 @@ def in_group(name, **fields):
 
 GOLD = {"size": 3, "color": [0.9, 0.6, 0.2]}
 SOLID = {"kind": "square"}
+# Its parameters do not fit in a target's varyings, so the pixel stage works them out.
+CROWDED = {
+    "pixel": f"color.rgb *= screen_uv.x * vec3({' + '.join(f'n{n}' for n in range(15))}, n15, 0.3);",
+    "parameters": [
+        {"kind": "number", "name": f"n{n}", "value": {"base": n / 150, "over_life": [(0, 1), (1, 4)]}}
+        for n in range(16)
+    ],
+}
 FEATURES = {
+    "crowded mesh": still(
+        "crowded mesh", sprite=SOLID, look=GOLD | {"lit": True, "mesh": {"kind": "sphere"}}, code=CROWDED
+    ),
+    "crowded ribbon": still(
+        "crowded ribbon",
+        launch={"speed": 8, "direction": [-1, 0.3, 0], "spread": 0},
+        sprite={"kind": "band"},
+        look=GOLD | {"size": 1.5, "lit": True, "ribbon": {"length": 0.3}},
+        code=CROWDED,
+    ),
     "grouped": in_group(
         "grouped",
         placement={"position": {"input": "place"}},

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from billow.engines.compiled.linker import linked
+from billow.engines.compiled.linker import Declaration, linked
 from billow.engines.compiled.prepared import PreparedEmitter
 from billow.engines.compiled.programs import (
     Program,
@@ -16,6 +16,7 @@ from billow.engines.compiled.programs import (
 )
 from billow.engines.compiled.surroundings import is_shaded
 from billow.engines.compiled.text import shader_value
+from billow.engines.compiled.varyings import redoing, varyings_of
 from billow.files.meshes.particle_mesh import ParticleMesh
 from billow.model.particles.material import Material
 from billow.model.particles.meshes import DecalMesh
@@ -29,22 +30,16 @@ from billow.particles.material import ANY_ALPHA, code_numbers, material_numbers
 from billow.particles.recolor import recolor_of
 from billow.particles.ribbon_uvs import shares_uvs
 
-_DRAW_ENTRIES = ("look_through", "draw_corner", "draw_pixel", "for_srgb_blending", "dithered", "encoded")
-_SCENE_ENTRIES = ("is_near_solid", "meet_solid")
-_SMOOTH_VARYINGS = (
-    "v_at",
-    "v_corner",
-    "v_normal",
-    "v_own",
-    "v_lamps",
-    "v_uvs",
-    "v_ray",
-    "v_ripple",
-    "v_vertex",
+_DRAW_ENTRIES = (
+    "look_through",
+    "draw_corner",
+    "begin_pixel",
+    "draw_pixel",
+    "for_srgb_blending",
+    "dithered",
+    "encoded",
 )
-_FLAT_ON_RIBBONS = ("v_a", "v_b", "v_c", "v_model", "v_recolor")
-# draw_pixel in shaders/engines/draw.glsl works this out again, which saves varyings.
-_REDONE = "v_sheet_axes"
+_SCENE_ENTRIES = ("is_near_solid", "meet_solid")
 # Matches shaders/particles/drawing/varyings.glsl.
 _ON_PROPS = 2
 _VIEWPORT_SWITCHES = "PROPS STAGE GROUND CLIPPED COVERED SPLIT MAPS COUNTING TILED SOLID RIBBON"
@@ -98,11 +93,17 @@ def draw_program(own: PreparedEmitter) -> Program:
         "generated/settings.glsl": "".join(map(_constant, constants.items())),
     }
     entries = _DRAW_ENTRIES + _SCENE_ENTRIES * reads_depth(own)
-    code = linked(program_source("engines/draw.glsl", own.lineage, 0, defines, generated), entries, "b_")
-    names = [each.name for each in code if each.name.startswith("v_") and each.name != _REDONE]
-    smooth = set(names).difference(_FLAT_ON_RIBBONS) if own.ribbon else _SMOOTH_VARYINGS
+
+    def link(redo: str) -> list[Declaration]:
+        switches, texts = defines | {"REDOES": bool(redo)}, generated | {"generated/redo.glsl": redo}
+        return linked(program_source("engines/draw.glsl", own.lineage, 0, switches, texts), entries, "b_")
+
+    code = link("")
+    varyings = varyings_of(code, own.ribbon is not None, own.limits.varyings)
+    if varyings.redone:
+        code = link(redoing(code, varyings))
     before = ancestors(own) if own.ribbon and own.ribbon.needs_ancestors else ancestors_ids(own)
-    return program_of(own, before + code, {name: name in smooth for name in names})
+    return program_of(own, before + code, varyings.handed)
 
 
 def is_projected(own: PreparedEmitter) -> bool:

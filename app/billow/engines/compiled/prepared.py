@@ -37,6 +37,8 @@ class Limits:
     """The lamps that light one emitter."""
     state: int
     """The floats that a slot can keep between frames. A particle that needs more is simulated from birth."""
+    varyings: int = 16
+    """The vectors that a draw program's vertex stage can hand to its pixel stage. It cannot be fewer."""
 
 
 class PreparedEmitter:

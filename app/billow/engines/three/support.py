@@ -4,7 +4,8 @@ from billow.engines.compiled import support
 from billow.engines.compiled.features import Support
 from billow.engines.compiled.prepared import Limits
 
-LIMITS = Limits(slots=1 << 20, lamps=8, state=64)
+# Browsers have about 30 varyings, and the runtime adds a few.
+LIMITS = Limits(slots=1 << 20, lamps=8, state=64, varyings=24)
 
 _WORKS = "haze following_lamps depth_fade depth_offset contact mesh lying_flat sorted mask_picture"
 

@@ -5,7 +5,8 @@ from billow.engines.compiled.features import Support
 from billow.engines.compiled.prepared import Limits
 
 # The state is six USERDATA vectors and VELOCITY: see shaders.py.
-LIMITS = Limits(slots=1 << 18, lamps=8, state=27)
+# Forward+ and Mobile keep 15 varyings for themselves, and Metal has 31.
+LIMITS = Limits(slots=1 << 18, lamps=8, state=27, varyings=16)
 
 _GAPS = {
     "haze": "haze bends the scene behind it, but not particles",

@@ -27,8 +27,9 @@ $send
 
 void fragment() {
 	Shared s;
-	b_look_through(s, vec3(0.0), mat3(1.0), vec2(1.0), false, 1.0 / SCREEN_PIXEL_SIZE);
+	b_look_through(s, vec3(0.0), mat3(1.0), 2.0 * u_zoom / u_view_size, false, 1.0 / SCREEN_PIXEL_SIZE);
 $receive
+	b_begin_pixel(s);
 	vec4 color = b_draw_pixel(s);
 #if MULTIPLIES
 	COLOR = vec4(b_encoded(1.0 - color.rgb), 1.0);

@@ -57,13 +57,17 @@ vec3 unpacked_face(float number) {
 }
 #endif
 
+void look(inout Shared s, mat4 camera, mat4 projection, vec2 pixels) {
+	bool in_perspective = projection[3][3] == 0.0;
+	vec2 focal = abs(vec2(projection[0][0], projection[1][1])) * (in_perspective ? 1.0 : u_scale);
+	b_look_through(s, (camera[3].xyz - u_zero) / u_scale, mat3(camera), focal, in_perspective, pixels);
+}
+
 void vertex() {
 	Shared s;
-	bool in_perspective = PROJECTION_MATRIX[3][3] == 0.0;
-	vec2 focal = abs(vec2(PROJECTION_MATRIX[0][0], PROJECTION_MATRIX[1][1])) * (in_perspective ? 1.0 : u_scale);
-	vec3 eye = (INV_VIEW_MATRIX[3].xyz - u_zero) / u_scale;
-	b_look_through(s, eye, mat3(INV_VIEW_MATRIX), focal, in_perspective, VIEWPORT_SIZE);
-	vec3 from_eye = MODEL_MATRIX[2].xyz - eye;
+	look(s, INV_VIEW_MATRIX, PROJECTION_MATRIX, VIEWPORT_SIZE);
+	bool in_perspective = s.u_lens.x > 0.0;
+	vec3 from_eye = MODEL_MATRIX[2].xyz - s.u_eye;
 #if UV_SLOPES && TEXTURED
 	s.face_u_slope = CUSTOM2.xyz;
 	s.face_v_slope = CUSTOM3.xyz;
@@ -104,9 +108,9 @@ $send
 
 void fragment() {
 	Shared s;
-	vec3 eye = (INV_VIEW_MATRIX[3].xyz - u_zero) / u_scale;
-	b_look_through(s, eye, mat3(INV_VIEW_MATRIX), vec2(1.0), PROJECTION_MATRIX[3][3] == 0.0, VIEWPORT_SIZE);
+	look(s, INV_VIEW_MATRIX, PROJECTION_MATRIX, VIEWPORT_SIZE);
 $receive
+	b_begin_pixel(s);
 #if READS_DEPTH
 	vec3 place = vec3(VERTEX.xy, -VERTEX.z) / u_scale;
 	vec3 solid = solid_at(SCREEN_UV, INV_PROJECTION_MATRIX);

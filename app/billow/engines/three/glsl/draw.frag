@@ -34,6 +34,7 @@ vec3 along_solid(vec3 solid, vec2 pixel, vec2 way) {
 void main() {
 	look();
 $receive
+	b_begin_pixel();
 	float fog = x_place.w;
 	vec3 place = x_place.xyz;
 #ifdef AS_POINTS
