@@ -138,6 +138,10 @@ $receive
 	color = b_for_srgb_blending(color, min(textureLod(u_screen, SCREEN_UV, 0.0).rgb, vec3(1.0)), v_at.w);
 	ALBEDO = as_albedo(b_dithered(color.rgb, FRAGCOORD.xy, 1023.0));
 #else
+#if CURRENT_RENDERER == RENDERER_MOBILE
+	// Where it has headroom, it keeps ten bits of linear light.
+	color.rgb = u_headroom > 1.0 ? b_dithered(color.rgb, FRAGCOORD.xy, 1023.0 / u_headroom) : color.rgb;
+#endif
 	// Fog is mixed into a straight colour.
 	float strength = clamp(max(max(color.r, color.g), max(color.b, color.a)), 1e-6, 1.0);
 	ALBEDO = color.rgb / strength;
