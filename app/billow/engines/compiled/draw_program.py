@@ -123,8 +123,19 @@ def writes_depth(own: PreparedEmitter) -> bool:
 
 
 def culls_back_faces(own: PreparedEmitter) -> bool:
+    return (_is_one_sided(own) and not is_projected(own)) or draws_far_side_first(own)
+
+
+def draws_far_side_first(own: PreparedEmitter) -> bool:
+    """Whether a target draws its model turned inside out first, of which culling leaves only the far side."""
+    look = own.emitter.look
+    is_layered = own.model and look.mesh and look.mesh.far_side_first and look.blend == "alpha"
+    return bool(is_layered) and not (_is_one_sided(own) or is_projected(own))
+
+
+def _is_one_sided(own: PreparedEmitter) -> bool:
     mesh, is_closed = own.emitter.look.mesh, own.is_solid and own.model and own.model.closed
-    return bool(is_closed or (mesh and not mesh.two_sided)) and not is_projected(own)
+    return bool(is_closed or (mesh and not mesh.two_sided))
 
 
 def needs_uv_slopes(own: PreparedEmitter) -> bool:

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from billow.engines.compiled.draw_program import (
     culls_back_faces,
+    draws_far_side_first,
     is_projected,
     needs_uv_slopes,
     uv_slopes,
@@ -84,8 +85,6 @@ def _model(own: PreparedEmitter, model: ParticleMesh) -> Mesh:
     if has_slopes:
         corners[..., 9:, :3] = uv_slopes(model)[:, None]
     vertices, indices = corners.reshape(-1, pages, 4), np.arange(3 * len(corners))
-    look = own.emitter.look
-    if not (look.mesh and look.mesh.far_side_first and look.blend == "alpha") or culls_back_faces(own):
-        return Mesh(vertices, indices, culls_back_faces(own))
-    # The far side of a translucent model comes first: it is what culling leaves of a copy turned inside out.
-    return Mesh(vertices, np.concatenate([indices.reshape(-1, 3)[:, ::-1].ravel(), indices]), culls=True)
+    if draws_far_side_first(own):
+        indices = np.concatenate([indices.reshape(-1, 3)[:, ::-1].ravel(), indices])
+    return Mesh(vertices, indices, culls_back_faces(own))

@@ -12,7 +12,7 @@ from billow.engines.compiled.runtime.maths import (
     turned_about,
     vector,
 )
-from billow.engines.compiled.runtime.primitives import clamp
+from billow.engines.compiled.runtime.primitives import ceil, clamp
 from billow.engines.compiled.runtime.readings import Readings
 from billow.engines.compiled.runtime.route import Route
 from billow.engines.compiled.runtime.sequencer import Sequencer
@@ -22,8 +22,10 @@ from billow.engines.compiled.runtime.vectors import Pose, Vec
 
 INSTANT = 1e-3
 """Velocities are measured over so many seconds. Fewer would leave too few digits in 32-bit vectors."""
-SPANS_IN_A_SWINGS_STEP = 4
-"""Motion is straight within a span, and a blade can turn a long way in a step."""
+DEGREES_IN_A_SPAN = 2.5
+"""Motion is straight within a span. A chord of this angle cuts a swing's arc by a quarter of a millimetre in a metre."""
+FEWEST_SPANS_IN_A_STEP = 2
+MOST_SPANS_IN_A_STEP = 24
 
 
 class Motion:
@@ -69,12 +71,12 @@ class Rig:
         self._ahead: float = 0.0
         self._version: int = -1
         self._known: list[Pose | None] = []
-        self._swinging: list[Cycle] = []
+        self._swinging: list[int] = []
         for layer in effect.layers:
             cycle = Cycle(layer, copy)
             self.cycles.append(cycle)
             if layer.swing is not None:
-                self._swinging.append(cycle)
+                self._swinging.append(len(self.cycles) - 1)
             self.travels.append(None if layer.path is None else Travel(layer.path, cycle, readings, start))
             self._known.append(None)
             self.moves = self.moves or layer.path is not None or layer.swing is not None
@@ -108,11 +110,22 @@ class Rig:
                 self._depart(index - 1, travel, time)
                 # An earlier layer may have waited for this one.
                 index = 0
-        for cycle in self._swinging:
-            if time >= cycle.start() - SNAP and cycle.progress(time + SNAP, cycle.written_steps) < 1:
-                rate = cycle.rate * SPANS_IN_A_SWINGS_STEP
-                end = min(end, (step_at(time, rate) + 1) / rate)
+        for swinging in self._swinging:
+            end = min(end, self._end_of_arc(swinging, time))
         return end
+
+    def _end_of_arc(self, index: int, time: float) -> float:
+        """When the layer's swing has turned as far as it may in a span."""
+        cycle = self.cycles[index]
+        swing = self.effect.layers[index].swing
+        before = cycle.progress(step_at(time, cycle.rate) / cycle.rate + SNAP, cycle.written_steps)
+        if swing is None or time < cycle.start() - SNAP or before >= 1:
+            return NEVER
+        after = min(before + 1 / max(cycle.written_steps, 1), 1.0)
+        degrees = abs(swing.angle * (curve_at(swing.progress, after) - curve_at(swing.progress, before)))
+        spans = min(max(ceil(degrees / DEGREES_IN_A_SPAN), FEWEST_SPANS_IN_A_STEP), MOST_SPANS_IN_A_STEP)
+        rate = cycle.rate * spans
+        return (step_at(time, rate) + 1) / rate
 
     def go_to(self, time: float, side: float) -> None:
         """Makes the poses and the readings those at `time`. At a jump, `side` says on which side of it."""

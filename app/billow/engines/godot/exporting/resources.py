@@ -21,7 +21,7 @@ def resource(**metadata: str) -> str:
     return f'[gd_resource type="Resource" format=3]\n\n[resource]\n{lines}'
 
 
-def texture_resource(texture: Texture) -> str:
+def texture_resource(texture: Texture, **more: str) -> str:
     layers, height, width, _ = (1, *texture.texels.shape)[-4:]
     return resource(
         size=f"Vector3i({width}, {height}, {layers})",
@@ -29,10 +29,11 @@ def texture_resource(texture: Texture) -> str:
         mipmaps=str(texture.mipmaps).lower(),
         layered=str(texture.texels.ndim == 4).lower(),
         deflated=f'"{texture.deflated}"',
+        **more,
     )
 
 
-def mesh_resource(model: ParticleMesh, with_uv_slopes: bool) -> str:
+def mesh_resource(model: ParticleMesh, with_uv_slopes: bool, far_side_first: bool) -> str:
     """A model is stored like a texture, with a row for each triangle."""
     corners = np.zeros((len(model.triangles), 3, 5 if model.texturing else 3, 4), np.float32)
     corners[..., 0, :3], corners[..., 1, :3], corners[..., :2, 3] = model.triangles, model.normals, model.uvs
@@ -46,7 +47,8 @@ def mesh_resource(model: ParticleMesh, with_uv_slopes: bool) -> str:
     if corners.shape[2] - _PLAIN_PAGES < _CUSTOM_CHANNELS:
         corners = np.concatenate([corners, _faces(model)[:, None, None].repeat(3, 1)], 2)
     # Godot's front faces are clockwise.
-    return texture_resource(Texture(corners[:, ::-1].reshape(len(corners), -1, 4), exact=True))
+    rows = Texture(corners[:, ::-1].reshape(len(corners), -1, 4), exact=True)
+    return texture_resource(rows, far_side_first=str(far_side_first).lower())
 
 
 def _faces(model: ParticleMesh) -> NDArray[np.float32]:

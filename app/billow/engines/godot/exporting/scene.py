@@ -5,7 +5,7 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 
-from billow.engines.compiled.draw_program import needs_uv_slopes
+from billow.engines.compiled.draw_program import draws_far_side_first, needs_uv_slopes
 from billow.engines.compiled.effect import CompiledEffect, CompiledEmitter
 from billow.engines.compiled.text import number, numbers
 from billow.engines.compiled.textures import sheet_texture
@@ -64,7 +64,7 @@ class Scene:
         own, blend = emitter.prepared, emitter.prepared.emitter.look.blend
         resources = {name: texture_resource(each) for name, each in emitter.textures().items()}
         if own.model:
-            resources["mesh"] = mesh_resource(own.model, needs_uv_slopes(own))
+            resources["mesh"] = mesh_resource(own.model, needs_uv_slopes(own), draws_far_side_first(own))
         elif own.ribbon:
             resources["mesh"] = strip_resource(own.ribbon.strip())
         used = ", ".join(f'"{name}": {self._resource(text)}' for name, text in resources.items())

@@ -8,6 +8,7 @@ const WorldScale := preload("world_scale.gd")
 const GROUP := &"_billow_lights"
 const MOST_LAMPS := $most_lamps
 const SECONDS_BETWEEN_SEARCHES := 0.25
+const BULB_RADIUS := 0.1
 
 var _root: Node3D
 var _sun: DirectionalLight3D
@@ -78,7 +79,7 @@ func _of_lamps(world_scale: WorldScale) -> Dictionary:
 			continue
 		var lamp: Light3D = each
 		var place := world_scale.in_metres(lamp.get_meta("billow_place", lamp.global_position))
-		var size: float = lamp.get_meta("billow_size", 0.1) / world_scale.scale
+		var size: float = lamp.get_meta("billow_size", BULB_RADIUS) / world_scale.scale
 		var decay := lamp.get_param(Light3D.PARAM_ATTENUATION)
 		var axis := lamp.global_basis.z.normalized()
 		var opening := 1.0 - cos(deg_to_rad(lamp.get_param(Light3D.PARAM_SPOT_ANGLE)))
@@ -86,7 +87,9 @@ func _of_lamps(world_scale: WorldScale) -> Dictionary:
 		places.append(Vector4(place.x, place.y, place.z, size * size))
 		colors.append(_light_of(lamp) / pow(world_scale.scale, decay))
 		cones.append(Vector4(axis.x, axis.y, axis.z, 1.0 / maxf(opening, 1e-6)) if lamp is SpotLight3D else Vector4.ZERO)
-		falloffs.append(Vector3(world_scale.scale / maxf(lamp.get_param(Light3D.PARAM_RANGE), 1e-3), decay, sharpness))
+		# An effect's own lights have a range only for the scene's sake. On particles they reach as far as in Billow.
+		var reach := INF if lamp.has_meta("billow_size") else maxf(lamp.get_param(Light3D.PARAM_RANGE), 1e-3)
+		falloffs.append(Vector3(world_scale.scale / reach, decay, sharpness))
 	return {"u_lamp_count": places.size(), "u_lamp_places": places, "u_lamp_colors": colors, "u_lamp_cones": cones, "u_lamp_falloffs": falloffs}
 
 

@@ -56,6 +56,11 @@ static func _mesh(source: Resource) -> Mesh:
 		surface.set_uv2(Vector2(numbers[n + 8], numbers[n + 9]))
 		surface.set_normal(Vector3(numbers[n + 4], numbers[n + 5], numbers[n + 6]))
 		surface.add_vertex(Vector3(numbers[n], numbers[n + 1], numbers[n + 2]))
+	if source.get_meta("far_side_first"):
+		for corner in 3 * size.y:
+			surface.add_index(corner + 2 - 2 * (corner % 3))
+		for corner in 3 * size.y:
+			surface.add_index(corner)
 	return surface.commit()
 
 

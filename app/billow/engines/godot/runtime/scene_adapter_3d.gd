@@ -141,6 +141,7 @@ func _place_lamp(lamp: Dictionary) -> void:
 	var own := Transform3D(Basis(Quaternion(Vector3.FORWARD, way.normalized())), Runtime.BillowMaths.vector(lamp.position))
 	var placed := _player.layer_pose(lamp.follow) * own
 	light.global_transform = Transform3D(placed.basis, _world_scale.to_world() * placed.origin)
+	light.set_meta("billow_size", Lights.BULB_RADIUS * _world_scale.scale)
 	var wavering := 0.0
 	for wave: Array in _player.effect.flicker:
 		wavering += wave[1] * sin(wave[0] * (_player.time + lamp.phase))
