@@ -64,6 +64,11 @@ def test_the_same_effect_gives_the_same_files(tmp_path):
     assert [each.read_bytes() for each in first] == [each.read_bytes() for each in second]
 
 
+def test_cast_light_comes_from_the_middle_of_a_pivoted_sprite():
+    flame = burst(1, look=GLOW | {"size": 2, "casts_light": 1, "proportions": {"pivot_y": -1}})
+    assert light_at(CompiledEffect(flame, LIMITS), 0.5)[1] == pytest.approx([0.5, 3.5, 0], abs=0.1)
+
+
 def test_cast_light_follows_the_particles_and_an_inputs_colour():
     rising = burst(
         10,

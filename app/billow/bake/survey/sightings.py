@@ -23,6 +23,8 @@ class Sightings:
     ages: Floats
     offsets: Floats
     """From its birthplace."""
+    middles: Floats
+    """From its birthplace to the middle of its sprite, which a pivot moves."""
     rotations: Floats
     """Of the emitter's axes: as they were at its birth or, if its space moves, as they are now."""
     areas: Floats

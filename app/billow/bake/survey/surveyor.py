@@ -23,6 +23,7 @@ from billow.particles.drawing.pieces import measuring_pass
 from billow.particles.drawing.spheres import Spheres
 from billow.particles.emitter_sim import EmitterSim
 from billow.particles.glsl.sheet_inputs import sheet_inputs
+from billow.particles.stepping.readout import birthplaces
 from billow.particles.stepping.stepper import CullParams
 from billow.render.light.density import DensityMap, merged
 from billow.render.options import RenderOptions
@@ -98,11 +99,13 @@ class _Surveyor:
         sights = np.tile((0.0, 0, 1), (len(places), 1)) if view.orthographic else places
         now, is_left_behind = self.simulation.time, batch.emitter.placement.space == "world"
         posed = now - (state[:, 3] * SECOND * is_left_behind).astype(np.int64)
+        in_world, wraps = places @ view.axes + view.eye, max(batch.emitter.visibility.follow_camera)
         return Sightings(
             times=np.full(len(places), now / SECOND),
             births=pool.birth_times()[chosen],
             ages=state[:, 3],
             offsets=state[:, :3],
+            middles=state[:, :3] if wraps else in_world - birthplaces(stepper, chosen),
             rotations=np.broadcast_to(self.simulation.pose_of(batch.layer).at(posed)[1], state.shape),
             areas=sampled.areas,
             pixels=1 / scales,
@@ -114,7 +117,7 @@ class _Surveyor:
             smoke=smoke,
             slopes=slopes,
             lights=sampled.lights,
-            places=places @ view.axes + view.eye,
+            places=in_world,
             radii=spheres.radii.astype(float),
         )
 

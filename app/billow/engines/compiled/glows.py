@@ -91,7 +91,7 @@ def _with_glow(
 def _lags_and_places(own: PreparedEmitter, seen: Sightings, logged: Floats) -> tuple[Floats, Floats]:
     """Each sighting's seconds since its birth was logged, and its place in the emitter's frame then."""
     if not own.trigger:
-        return seen.ages, quaternion.rotate(quaternion.inverse(seen.rotations), seen.offsets)
+        return seen.ages, quaternion.rotate(quaternion.inverse(seen.rotations), seen.middles)
     # A sub-emitter's births are logged with their ancestors'. All are taken to wait as long as the first.
     logged, born = np.sort(logged), seen.times - seen.ages
     nearest = np.searchsorted((logged[1:] + logged[:-1]) / 2, born - (born.min() - logged[0]))

@@ -14,6 +14,7 @@ from billow.model.values.curve import Floats
 from billow.particles.stepping.budget import shares
 from billow.particles.stepping.stepper import CullParams, Stepper
 from billow.runtime import quaternion
+from billow.runtime.clock import Ints
 from billow.runtime.copies import ONLY_ROW
 from billow.runtime.pose import combine
 
@@ -42,6 +43,14 @@ def particle_table(
     return tables[0] if len(tables) == 1 else np.concatenate([np.empty(0, dtype), *tables])
 
 
+def birthplaces(stepper: Stepper, slots: Ints) -> Floats:
+    """Where the particles in these slots of its pool have their anchors now, in the world."""
+    plan, anchors = stepper.plan, stepper.pool.anchors()
+    rows = stepper.pool.copies()[slots] if plan.is_batch else ONLY_ROW
+    frame = plan.copies.at(plan.frame, rows, np.full(len(rows), stepper.time))
+    return combine(frame, (anchors[slots] if len(anchors) > 1 else anchors, quaternion.NONE))[0]
+
+
 def _read(stepper: Stepper, dtype: np.dtype[Any], cull: CullParams) -> NDArray[Any]:
     plan, pool = stepper.plan, stepper.pool
     with closing(Target(pool.width, pool.height, 4)) as target:
@@ -49,21 +58,20 @@ def _read(stepper: Stepper, dtype: np.dtype[Any], cull: CullParams) -> NDArray[A
         place, motion, color, rest = (pool.read(target, output) for output in range(4))
     if not len(shown := np.flatnonzero(rest[:, 1])):
         return np.empty(0, dtype)
-    rows, anchors = ONLY_ROW, pool.anchors()
+    rows = ONLY_ROW
     if plan.is_batch:
         rows = pool.copies()
         shown = shown[np.argsort(rows[shown], kind="stable")]
         rows = rows[shown]
     now = np.full(len(rows), stepper.time)
-    frame = position, rotation = plan.copies.at(plan.frame, rows, now)
-    anchors = combine(frame, (anchors[shown] if len(anchors) > 1 else anchors, quaternion.NONE))[0]
     place, motion, color = place[shown], motion[shown], color[shown]
     table = np.empty(len(shown), dtype)
     table["emitter"], table["id"] = plan.emitter.name, pool.ids()[shown]
     table["age"], table["life"], table["size"] = place[:, 3], motion[:, 3], rest[shown, 0]
-    table["position"] = anchors + place[:, :3]
+    table["position"] = birthplaces(stepper, shown) + place[:, :3]
     in_frame = None
     if plan.frame.rotates:
+        position, rotation = plan.copies.at(plan.frame, rows, now)
         in_frame = quaternion.rotate(quaternion.inverse(rotation), table["position"] - position)
     table["velocity"] = motion[:, :3] + plan.copies.velocity(plan.frame, rows, now, in_frame)
     color[:, :3] = to_srgb(color[:, :3])

@@ -23,7 +23,7 @@ from billow.engines.compiled.runtime.vectors import Pose, Vec
 INSTANT = 1e-3
 """Velocities are measured over so many seconds. Fewer would leave too few digits in 32-bit vectors."""
 DEGREES_IN_A_SPAN = 2.5
-"""Motion is straight within a span. A chord of this angle cuts a swing's arc by a quarter of a millimetre in a metre."""
+"""Motion is straight within a span. This chord cuts an arc by a quarter of a thousandth of its radius."""
 FEWEST_SPANS_IN_A_STEP = 2
 MOST_SPANS_IN_A_STEP = 24
 
