@@ -21,6 +21,7 @@ class Images extends ResourceFormatLoader:
 
 var images := Images.new()
 var uses_images := false
+var is_finished := false
 var page: JavaScriptObject = JavaScriptBridge.get_interface("window") if OS.has_feature("web") else null
 
 func _ready() -> void:
@@ -33,7 +34,7 @@ func _ready() -> void:
 	var scene := packed.instantiate() if packed else null
 	if scene == null:
 		push_error("harness: cannot load " + job.scene)
-		finish()
+		_end()
 		return
 	add_child(scene)
 	var view := get_viewport()
@@ -47,7 +48,9 @@ func _ready() -> void:
 		await RenderingServer.frame_post_draw
 		if float(frame) in job.shots:
 			_keep(frame, view.get_texture().get_image())
-	finish()
+		if is_finished:
+			break
+	_end()
 
 func _keep(frame: int, picture: Image) -> void:
 	if page:
@@ -57,6 +60,10 @@ func _keep(frame: int, picture: Image) -> void:
 
 # A scene may call this to end the run early.
 func finish() -> void:
+	# Quitting while _ready still waits would leak the scene.
+	is_finished = true
+
+func _end() -> void:
 	if page:
 		page.harnessDone()
 	else:
