@@ -12,6 +12,7 @@ from typing import Protocol
 import numpy as np
 
 import billow
+from billow.model.flattening import flattened
 from billow.model.values.color_space import to_linear
 
 FPS = 24
@@ -48,7 +49,7 @@ class Simulator(Protocol):
 
 
 def in_billow(play):
-    frames = []
+    frames, layers = [], flattened(play.effect.plain).layers
     with billow.Player(play.effect) as player:
         for frame, method, *arguments in sorted(play.actions, key=lambda action: action[0]):
             player.seek(frame / FPS)
@@ -58,7 +59,7 @@ def in_billow(play):
             table = player.particles(CAMERA)
             table["color"][:, :3] = to_linear(table["color"][:, :3])
             own = {str(name): table[table["emitter"] == name] for name in set(table["emitter"])}
-            frames.append({name: _faded(each, play.effect.plain.layers[name]) for name, each in own.items()})
+            frames.append({name: _faded(each, layers[name]) for name, each in own.items()})
     return frames
 
 

@@ -72,6 +72,8 @@ def test_saving_keeps_nothing_of_the_preview(edited):
 
 def test_every_preset_draws_in_a_packed_game(native, renderer, tmp_path):
     effects = [exported.lighter(billow.load(name)) for name in presets_with_particles()]
+    # Without its fluid, a preset may have nothing to show.
+    effects = [each for each in effects if not each.gases]
     shows = [Show(each, (3, 6, 18, 36)) for each in effects]
     cells = exported.GodotPictures(renderer, prepare="pack").pictures(shows, tmp_path)
     unseen = [each.name for each, pictures in zip(effects, cells, strict=True) if not pictures.any()]
