@@ -10,6 +10,7 @@ from pathlib import Path
 import click
 
 from tests.benchmarks import peers
+from tests.engines.godot import runner
 
 ROOT = Path(__file__).parents[2]
 SCREEN = ["xvfb-run", "-a", "-s", "-screen 0 1600x900x24"] if sys.platform == "linux" else []
@@ -80,8 +81,14 @@ def frames():
 
 
 def game():
-    heading("In Godot's web build", "Exported", "Made by hand", "Ratio", "Target")
-    times = measure("game", "frames")
+    game_in("web", "In Godot's web build")
+    if not runner.missing("forward_plus"):
+        game_in("forward_plus", "In Godot's Forward+")
+
+
+def game_in(renderer, title):
+    heading(title, "Exported", "Made by hand", "Ratio", "Target")
+    times = measure("game", "frames", renderer)
     for work, ours, theirs in (
         ("256 puffs of smoke", "smoke", "smoke"),
         ("100,000 sparks", "sparks", "sparks"),

@@ -20,7 +20,7 @@ from tests.helpers import presets_with_particles
 USUAL = (
     *("campfire", "chimney-smoke", "chimney-smoke-unlit", "explosion", "ground-dust", "ground-dust-unlit"),
     *("moon-dust", "six-way-column", "ember-storm", "sparks", "rain", "shield-hit", "spike-pit"),
-    *("bounce-burst", "sword-slash", "random-0", "random-1", "random-2"),
+    *("bounce-burst", "sword-slash", "tornado", "random-0", "random-1", "random-2"),
 )
 """The cases of every run of the tests: smoke, fire, crowds, weather, models, decals and ribbons."""
 _UNLIT, _RANDOM = "-unlit", "random-"

@@ -6,20 +6,15 @@ those of its worst frames.
 
 KNOWN_MISSES = {
     "godot-web": {
-        # One faint frame's silhouette differs, as it does in three.js.
-        "sword-slash": (0.85, 0.1),
         # Emitters are drawn one after another and unsorted, where Billow mixes them by depth.
         "black-fire-smoke": (0.9, 0.14),
         "black-fire-smoke-unlit": (0.9, 0.19),
-        "explosion": (0.9, 0.15),
-        "tornado": (0.9, 0.17),
         # Smoke's shade is an average over particles of one age.
         "ground-dust": (0.9, 0.17),
         "rocket-trail": (0.9, 0.13),
         "random-4": (0.9, 0.21),
         # So is overlap, which leaves dense places too bright and thin ones too dark.
         "bounce-burst": (0.9, 0.17),
-        "campfire": (0.9, 0.12),
         "ember-storm": (0.8, 0.24),
         "fireworks": (0.9, 0.15),
         "fog-bank-unlit": (0.9, 0.14),
@@ -30,13 +25,9 @@ KNOWN_MISSES = {
         "magic-missile": (0.83, 0.13),
         "muzzle-flash": (0.88, 0.14),
         "muzzle-flash-unlit": (0.9, 0.21),
-        "torch": (0.88, 0.1),
         # Godot's pictures are a third of a level darker, which counts where they are nearly black.
         "fog-bank": (0.9, 0.13),
         "rain-unlit": (0.9, 0.24),
-        # A 2D scene has no distance from the camera, so its level of detail hides nothing.
-        "random-1": (0.84, 0.21),
     },
-    # Measured: 0.87 and 5.9%.
-    "three": {"sword-slash": (0.85, 0.1)},
+    "godot-forward_plus": {"random-4": (0.9, 0.2)},
 }
