@@ -60,6 +60,9 @@ FEATURES = {
         sprite=SOLID,
         look=GOLD | {"size": 2, "lit": True, "mesh": {"kind": "cube", "rotation_x": 30, "rotation_y": 30}},
     ),
+    "hard outline": still(
+        "hard outline", sprite=SOLID, look=GOLD | {"mesh": {"kind": "sphere", "smooth_outline": False}}
+    ),
     "material": still(
         "material",
         sprite={"kind": "texture", "file": "billow:emblem.png"},

@@ -54,6 +54,7 @@ def draw_shaders(emitter: CompiledEmitter, mesh: Mesh) -> tuple[list[str], list[
         "SORTS": is_sorted(emitter),
         "ROUND": own.emitter.sprite.round and not own.emitter.material and not own.emitter.code,
         "IS_MODEL": bool(own.model) and not is_projected(own),
+        "OUTLINED": "v_corner" in emitter.draw.varyings,
         "TEXTURED": bool(own.model and own.model.texturing),
         "UV_SLOPES": needs_uv_slopes(own),
         "PROJECTS": is_projected(own),

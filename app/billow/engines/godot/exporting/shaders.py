@@ -47,6 +47,7 @@ def draw_shader(emitter: CompiledEmitter) -> str:
         "SOLID": own.is_solid and not is_projected(own),
         "READS_DEPTH": reads_depth(own),
         "MODEL": bool(own.model) and not is_projected(own),
+        "OUTLINED": "v_corner" in emitter.draw.varyings,
         "TEXTURED": bool(texturing),
         "UV_SLOPES": needs_uv_slopes(own),
     }

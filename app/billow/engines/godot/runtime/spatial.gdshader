@@ -86,6 +86,8 @@ void vertex() {
 #endif
 	s.face_normal = unpacked_face(faces.x);
 	s.face_neighbours = mat3(unpacked_face(faces.y), unpacked_face(faces.z), unpacked_face(faces.w));
+#endif
+#if OUTLINED
 	// The corners are in reverse order, since Godot's front faces are clockwise.
 	s.v_corner = vec2(float(VERTEX_ID % 3 == 2), float(VERTEX_ID % 3 == 1));
 #endif

@@ -55,8 +55,10 @@ void main() {
 		vec4 corner = vec4(vec2(vertex & 1, vertex >> 1) * 2.0 - 1.0, 0.0, vertex & 1);
 		vec4 normal = vec4(0.0, 0.0, 1.0, vertex >> 1);
 #endif
-#if IS_MODEL
+#if OUTLINED
 		v_corner = vec2(equal(ivec2(vertex % 3), ivec2(0, 1)));
+#endif
+#if IS_MODEL
 		face_normal = vertex_page(vertex, 3).xyz;
 		face_neighbours = mat3(vertex_page(vertex, 4).xyz, vertex_page(vertex, 5).xyz, vertex_page(vertex, 6).xyz);
 #endif
