@@ -31,6 +31,7 @@ export default async function (shows) {
 			renderer.render(scene, camera);
 			context.drawImage(renderer.domElement, 0, show.side * show.frames.indexOf(frame));
 		}
+		if (renderer.getContext().isContextLost()) throw new Error(`The context was lost in ${show.module}`);
 		postPicture(strip);
 		effect.dispose();
 	}
