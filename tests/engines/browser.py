@@ -14,7 +14,7 @@ import re
 import subprocess
 import tempfile
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pytest
@@ -23,6 +23,10 @@ from PIL import Image
 _ERROR = re.compile(r"^\s*(USER |SCRIPT |SHADER )?ERROR\b|^WEBGL:")
 _WARNING = re.compile(r"^\s*(USER )?WARNING\b")
 _WEBGL_COMPLAINT = re.compile(r"CONSOLE.*?((?:GL_|WebGL: )(?:INVALID|OUT_OF).*?)\", source")
+_DRIVER_CRASH = re.compile("GPU process exited unexpectedly|GPU state invalid")
+_CRASHED = "the browser's graphics driver crashed"
+# On 64-bit Arm, code that Mesa's LLVM has just compiled now and then reads a constant from an unmapped address.
+_TRIES = 3
 _BROWSER_FLAGS = [
     "--headless",
     # Mesa, which keeps compiled shaders on disk, is several times quicker than Chromium's own SwiftShader.
@@ -67,11 +71,15 @@ def needed(reason):
 
 def visit(served, timeout):
     """`served` has the content type and the bytes at each path. The page is at "/"."""
-    result, ended = Run(), threading.Event()
-    with _server(served, result, ended) as port, _browser(port, result, ended):
-        ended.wait(timeout)
-        ended.set()
-    return result
+    for _ in range(_TRIES):
+        result, ended = Run(), threading.Event()
+        with _server(served, result, ended) as port, _browser(port, result, ended):
+            ended.wait(timeout)
+            ended.set()
+        if _CRASHED not in result.log:
+            return result
+        print(_CRASHED)
+    return replace(result, unfinished=_CRASHED)
 
 
 def picture(source):
@@ -121,6 +129,9 @@ def _browser(port, result, ended):
         for line in browser.stderr:
             if complaint := _WEBGL_COMPLAINT.search(line):
                 result.log.append("WEBGL: " + complaint[1])
+            elif _DRIVER_CRASH.search(line):
+                result.log.append(_CRASHED)
+                ended.set()
         if not ended.is_set():
             result.unfinished = "the browser exited"
             ended.set()
