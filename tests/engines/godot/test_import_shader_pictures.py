@@ -5,6 +5,8 @@ import pytest
 from PIL import Image
 
 import billow
+from tests.engines.conformance.pictures import Show, in_billow, likeness
+from tests.engines.godot.exported import GodotPictures
 from tests.engines.godot.scenes import Scene, between
 from tests.engines.godot.shaded_scenes import SPATIAL, graph, still_particle, text_shader, write_pictures
 
@@ -242,3 +244,22 @@ def test_each_shader_draws_what_it_does_in_godot(godot, renderer, tmp_path, make
     assert all(
         np.abs(theirs[index] - ours[index, ::-1]).mean() > miss for index, miss in enumerate(misses.values())
     )
+
+
+def test_an_imported_shader_with_every_shape_of_uniform_exports_again(renderer, tmp_path):
+    code = """uniform vec2 shift = vec2(0.3, 0.1); uniform ivec4 steps = ivec4(2, 3, 4, 5);
+        uniform mat2 turn = mat2(vec2(0.0, 1.0), vec2(0.5, 0.0)); uniform mat4 same;
+        void fragment() {
+            ALBEDO = (same * vec4(turn * UV + shift, float(steps.y) / float(steps.w), 1.0)).rgb;
+        }"""
+    scene = Scene()
+    still_particle(scene, "uniforms", text_shader(scene, SPATIAL + code))
+    (path,), imported = billow.import_effects(scene.write(tmp_path / "one.tscn"), tmp_path / "imported")
+    assert "not translated" not in imported.report_text()
+    show = Show(billow.load(path), (12,))
+    (tmp_path / "game").mkdir()
+
+    (theirs,) = GodotPictures(renderer).pictures([show], tmp_path / "game")
+
+    assert theirs.any()
+    assert likeness(in_billow(show), theirs).meets_goal

@@ -74,10 +74,14 @@ class Uniforms:
         return name
 
     def declare(self, uniform: Uniform, name: str) -> str:
-        """The statement that makes the variable `name` from parameters, or nothing if it is one itself."""
+        """The statement that makes the variable `name` from parameters, or nothing if it is one itself.
+
+        It keeps to the constructors that Godot's language has, so that the effect can be exported again.
+        """
         kind = uniform.type
         if kind.startswith("mat"):
-            return f"{kind} {name} = {kind}({', '.join(map(literal, self._matrix(uniform)))});"
+            columns = np.reshape(self._matrix(uniform), (int(kind[-1]), -1))
+            return f"{kind} {name} = {kind}({', '.join(map(vector, columns))});"
         over, rows, is_color = self.value_of(uniform)
         is_steady = not np.ptp(rows, axis=0).any()
         if kind[-1] not in "234":
@@ -98,10 +102,12 @@ class Uniforms:
             parts = [self._color(name, rows[0, :3])]
         else:
             parts = [self.parameter(f"{name}_value", "vector", np.append(rows[0], 0)[:3])]
+            parts[0] += ".xy" * (kind[-1] == "2")
         if rows.shape[1] == 4:
             last = f"{name}_{'alpha' if is_color else 'w'}"
             parts.append(self.parameter(last, "number", _value(over, rows[:, 3])))
-        return f"{kind} {name} = {kind}({', '.join(parts)});"
+        made = f"vec{kind[-1]}({', '.join(parts)})"
+        return f"{kind} {name} = {made if kind.startswith('vec') else f'{kind}({made})'};"
 
     def value_of(self, uniform: Uniform) -> tuple[str, Floats, bool]:
         """What an animation runs over, a row for each of its moments or else one, and if it is a colour."""
