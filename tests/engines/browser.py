@@ -25,7 +25,7 @@ _WARNING = re.compile(r"^\s*(USER )?WARNING\b")
 _WEBGL_COMPLAINT = re.compile(r"CONSOLE.*?((?:GL_|WebGL: )(?:INVALID|OUT_OF).*?)\", source")
 _DRIVER_CRASH = re.compile("GPU process exited unexpectedly|GPU state invalid")
 _CRASHED = "the browser's graphics driver crashed"
-# On 64-bit Arm, code that Mesa's LLVM has just compiled now and then reads a constant from an unmapped address.
+# On 64-bit Arm, code that Mesa has just compiled now and then reads a constant from an unmapped address.
 _TRIES = 3
 _BROWSER_FLAGS = [
     "--headless",
